@@ -1,0 +1,30 @@
+minolab_library(kernels evaluator.cpp feature.cpp isa.cpp reference/features.cpp reference/grid.cpp)
+
+# Compiles the one vector source for an instruction set. An empty ARCH means one lane, without xsimd.
+function(minolab_add_isa name enum arch bytes)
+  set(target minolab_kernels_${name})
+  add_library(${target} OBJECT simd/best_drop.cpp simd/place.cpp simd/rank_drops.cpp simd/table.cpp)
+  target_link_libraries(${target} PRIVATE minolab_options)
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:minolab_kernels,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${target} PRIVATE MINOLAB_ISA=${name} MINOLAB_ISA_ENUM=${enum} MINOLAB_VECTOR_BYTES=${bytes})
+  if(arch)
+    target_compile_definitions(${target} PRIVATE MINOLAB_XSIMD_ARCH=${arch})
+    # Only the headers: Debian's xsimd target links an xtl that it does not install.
+    target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
+  endif()
+  # Even a debug build optimises these, so that it leaves behind no copy of a shared inline function that the linker
+  # could hand to a CPU without the ISA.
+  target_compile_options(${target} PRIVATE ${ARGN} $<$<CONFIG:Debug>:-O1>)
+  target_sources(minolab_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+minolab_add_isa(scalar Scalar "" 0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2_flags -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
+  minolab_add_isa(sse42 Sse42 sse4_2 16 -msse4.2 -mpopcnt)
+  minolab_add_isa(avx2 Avx2 avx2 32 ${avx2_flags})
+  minolab_add_isa(avx512 Avx512 avx512bw 64 ${avx2_flags} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
+                  -mavx512bitalg -mavx512vpopcntdq -mprefer-vector-width=512)
+  # GCC 12 warns about the deliberately undefined vectors in its own AVX-512 header.
+  target_compile_options(minolab_kernels_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
+endif()

@@ -1,0 +1,67 @@
+// One board, and the field that it stands in.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "kernels/move.hpp"
+
+namespace minolab {
+
+inline constexpr int kMinSide = 4;
+inline constexpr int kMaxWidth = 16;
+inline constexpr int kMaxHeight = 40;
+
+/// When a piece that sticks out of the top loses: before full rows clear, or only if it still does after.
+enum class Overflow : std::uint8_t { Before, After };
+
+struct Field {
+    int width = 10;
+    int height = 20;
+    Overflow overflow = Overflow::Before;
+    constexpr bool operator==(const Field&) const = default;
+};
+
+/// Bit y is row y, counted from the floor.
+using Column = std::uint64_t;
+
+/// Between moves a board has no full row and no cell outside its field.
+struct Board {
+    std::array<Column, kMaxWidth> columns{};
+
+    constexpr bool filled(int x, int y) const { return (columns[x] >> y & 1U) != 0; }
+    constexpr void fill(int x, int y) { columns[x] |= Column{1} << y; }
+
+    /// The rows that hold a cell.
+    constexpr Column used_rows() const {
+        Column rows = 0;
+        for (const Column column : columns) rows |= column;
+        return rows;
+    }
+    /// The height of the highest column.
+    constexpr int height() const { return static_cast<int>(std::bit_width(used_rows())); }
+
+    constexpr Column full_rows(int width) const {
+        Column rows = ~Column{0};
+        for (int x = 0; x < width; ++x) rows &= columns[x];
+        return rows;
+    }
+
+    /// Locks the piece, clears the full rows and returns their number.
+    constexpr int play(Move move, int width) {
+        const Shape& shape = move.shape();
+        // Always four columns, the spare ones empty: a loop over the shape's own width is hard to predict.
+        for (int i = 0; i < 4; ++i) columns[(move.x() + i) % kMaxWidth] |= Column{shape.columns[i]} << move.y();
+        int cleared = 0;
+        for (Column full = full_rows(width); full != 0; full = (full & (full - 1)) >> 1U, ++cleared) {
+            const Column below = (full & -full) - 1;
+            for (Column& column : columns) column = (column & below) | (column >> 1U & ~below);
+        }
+        return cleared;
+    }
+
+    constexpr bool operator==(const Board&) const = default;
+};
+
+}  // namespace minolab

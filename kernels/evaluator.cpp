@@ -1,0 +1,106 @@
+#include "kernels/evaluator.hpp"
+
+#include <algorithm>
+
+namespace minolab {
+namespace {
+
+/// A drop that clears nothing adds `factor * change + offset` to a feature.
+struct LinearForm {
+    Change change = Change::None;
+    int factor = 0;
+    int offset = 0;
+};
+
+std::optional<LinearForm> linear_form(Feature feature, int shape_index) {
+    const Shape& shape = kShapes[shape_index];
+    int cell_heights = 0;
+    for (const Cell cell : Move::at(shape_index, 0, 0).cells()) cell_heights += cell.y + 1;
+
+    switch (feature) {
+        case Feature::LandingHeight: return LinearForm{Change::Base, 2, shape.height() - 1};
+        case Feature::CellHeights: return LinearForm{Change::Base, 4, cell_heights};
+        // Each end of each of the piece's rows makes a transition, unless it meets a filled cell and removes one.
+        case Feature::RowTransitions: return LinearForm{Change::Contacts, -2, 2 * shape.height()};
+        case Feature::ColumnTransitions: return LinearForm{Change::Gaps, 2};
+        case Feature::RoofedCells: return LinearForm{Change::Gaps, 1};
+        case Feature::Holes: return LinearForm{Change::GapCells, 1};
+        case Feature::AggregateHeight: return LinearForm{Change::GapCells, 1, 4};
+        case Feature::WellSum: return LinearForm{Change::WellSum, 1};
+        case Feature::HoleDepth: return LinearForm{Change::HoleDepth, 1};
+        case Feature::RowsWithHoles: return LinearForm{Change::RowsWithHoles, 1};
+        case Feature::Diversity: return LinearForm{Change::Diversity, 1};
+        case Feature::Bumpiness: return LinearForm{Change::Bumpiness, 1};
+        case Feature::MaxHeight: return LinearForm{Change::MaxHeight, 1};
+        case Feature::CeilingColumns: return LinearForm{Change::CeilingColumns, 1};
+        case Feature::FilledCells: return LinearForm{Change::None, 0, 4};
+        case Feature::ErodedCells:
+        case Feature::RowsCleared:
+        case Feature::Constant: return LinearForm{};
+        default: return std::nullopt;
+    }
+}
+
+bool is_covered(const Term& term) { return term.is_plain() && linear_form(term.probe.feature, 0); }
+
+/// In this order each of the evaluator's lists is one run of terms.
+enum class Group : std::uint8_t { CoveredBoard, CoveredMove, UntrackedMove, UntrackedBoard };
+
+Group group_of(const Term& term) {
+    if (is_covered(term)) return is_move_term(term) ? Group::CoveredMove : Group::CoveredBoard;
+    return is_move_term(term) ? Group::UntrackedMove : Group::UntrackedBoard;
+}
+
+}  // namespace
+
+bool is_move_term(const Term& term) {
+    const auto of_move = [](Probe probe) { return info_of(probe.feature).subject == Subject::Move; };
+    return of_move(term.probe) || (term.times && of_move(*term.times));
+}
+
+Evaluator::Evaluator(Field field, std::span<Term> terms, Moment moment)
+    : field_(field), moment_(moment), terms_(terms) {
+    std::ranges::sort(terms, {}, group_of);
+    const auto groups = [&](Group first, Group last) {
+        return std::span<const Term>(std::ranges::lower_bound(terms, first, {}, group_of),
+                                     std::ranges::upper_bound(terms, last, {}, group_of));
+    };
+    tracked_terms_ = groups(Group::CoveredBoard, Group::CoveredBoard);
+    move_terms_ = groups(Group::CoveredMove, Group::UntrackedMove);
+    untracked_terms_ = groups(Group::UntrackedMove, Group::UntrackedBoard);
+    weigh_changes(groups(Group::CoveredBoard, Group::CoveredMove));
+    list_drops();
+}
+
+void Evaluator::weigh_changes(std::span<const Term> covered) {
+    std::array<Score, kChangeCount> weights{};
+    for (const Term& term : covered) {
+        LinearForm form;
+        for (int shape = 0; shape < kShapeCount; ++shape) {
+            form = linear_form(term.probe.feature, shape).value_or(LinearForm{});
+            shape_scores_[shape] += term.weight * form.offset;
+        }
+        weights[static_cast<int>(form.change)] += term.weight * form.factor;
+    }
+    for (unsigned change = 0; change < kChangeCount; ++change) {
+        if (weights[change] != 0) used_changes_ |= 1U << change;
+        if (change % 2 == 0) change_weights_[change / 2] = WeightPair::of(weights[change], weights[change + 1]);
+    }
+}
+
+void Evaluator::list_drops() {
+    for (int shape = 0; shape < kShapeCount; ++shape) {
+        DropList& list = drops_[index_of(kShapes[shape].piece)];
+        for (int x = 0; x + kShapes[shape].width <= field_.width; ++x, ++list.count) {
+            list.moves[list.count] = Move::at(shape, x, 0).code;
+            list.nibbles[list.count] = kShapes[shape].nibbles();
+        }
+    }
+    // Spare lanes repeat the first drop, which keeps them from costing a longer loop than any real lane does.
+    for (DropList& list : drops_) {
+        std::fill(list.moves.begin() + list.count, list.moves.end(), list.moves[0]);
+        std::fill(list.nibbles.begin() + list.count, list.nibbles.end(), list.nibbles[0]);
+    }
+}
+
+}  // namespace minolab

@@ -1,0 +1,98 @@
+// A list of terms on one field, laid out the way the kernels read it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "kernels/term.hpp"
+
+namespace minolab {
+
+/// What a drop that clears nothing changes, found from the touched columns alone. The plain terms on the common
+/// features are all linear in these. They are weighed two at a time, each even one with the next.
+enum class Change : std::uint8_t {
+    Base,      ///< The row of the bottom of the piece's picture.
+    GapCells,  ///< Empty cells left directly under the piece, down to the old surface.
+    Gaps,      ///< Columns that have such cells.
+    Contacts,  ///< Filled cells and walls directly beside the piece.
+    WellSum,
+    HoleDepth,
+    RowsWithHoles,
+    Diversity,
+    Bumpiness,
+    MaxHeight,
+    CeilingColumns,
+    None,
+};
+inline constexpr int kChangeCount = static_cast<int>(Change::None) + 1;
+
+/// Two weights, also split into 16-bit halves, since 16-bit lanes multiply and add such a pair in one instruction.
+struct WeightPair {
+    Score first = 0;
+    Score second = 0;
+    std::int32_t low_halves = 0;   ///< The first weight's in bits 0 to 15, the second's above.
+    std::int32_t high_halves = 0;  ///< weight = signed low half + 65536 * high half
+
+    static constexpr WeightPair of(Score first, Score second) {
+        const auto pack = [](std::int64_t low, std::int64_t high) {
+            return static_cast<std::int32_t>((low & 0xFFFF) | (high & 0xFFFF) << 16);
+        };
+        const auto high = [](Score weight) { return (std::int64_t{weight} + 0x8000) >> 16; };
+        return {first, second, pack(first, second), pack(high(first), high(second))};
+    }
+};
+
+/// A piece has 58 drops on the widest field; the rest is room to load a whole vector.
+inline constexpr int kMaxDrops = 64;
+
+/// Every drop of one piece in generation order, without its row.
+struct DropList {
+    int count = 0;
+    std::array<std::int16_t, kMaxDrops> moves{};    ///< Move::code with y = 0
+    std::array<std::int16_t, kMaxDrops> nibbles{};  ///< Shape::nibbles
+};
+
+/// Holds views: the terms, and whatever they point to, must outlive it.
+class Evaluator {
+public:
+    /// Reorders `terms`.
+    Evaluator(Field field, std::span<Term> terms, Moment moment = Moment::AfterClear);
+
+    const Field& field() const { return field_; }
+    Moment moment() const { return moment_; }
+    const DropList& drops(Piece piece) const { return drops_[index_of(piece)]; }
+
+    std::span<const Term> terms() const { return terms_; }
+    /// The terms that are summed along a path: those that weigh, or are multiplied by, a feature of the move.
+    std::span<const Term> move_terms() const { return move_terms_; }
+    /// The board terms that the changes keep up to date. A parent is scored by them once.
+    std::span<const Term> tracked_terms() const { return tracked_terms_; }
+    /// The terms that the changes do not cover. They are measured on every child.
+    std::span<const Term> untracked_terms() const { return untracked_terms_; }
+
+    bool uses(Change change) const { return (used_changes_ >> static_cast<unsigned>(change) & 1U) != 0; }
+    /// The weights of an even change and the next.
+    const WeightPair& weights_from(Change change) const { return change_weights_[static_cast<int>(change) / 2]; }
+    /// What a shape adds to the score wherever it drops.
+    Score shape_score(int shape) const { return shape_scores_[shape]; }
+
+private:
+    void weigh_changes(std::span<const Term> covered);
+    void list_drops();
+
+    Field field_;
+    Moment moment_;
+    std::span<const Term> terms_;
+    std::span<const Term> move_terms_;
+    std::span<const Term> tracked_terms_;
+    std::span<const Term> untracked_terms_;
+    unsigned used_changes_ = 0;
+    std::array<WeightPair, kChangeCount / 2> change_weights_{};
+    std::array<Score, kShapeCount> shape_scores_{};
+    std::array<DropList, kPieceCount> drops_{};
+};
+
+bool is_move_term(const Term& term);
+
+}  // namespace minolab

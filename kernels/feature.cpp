@@ -1,0 +1,71 @@
+#include "kernels/feature.hpp"
+
+#include <array>
+
+namespace minolab {
+namespace {
+
+template <int Bound>
+constexpr int at_most(int /*width*/, int /*height*/) {
+    return Bound;
+}
+
+// A bot that measures before rows clear can see a piece that sticks out of the top.
+constexpr int rows(int /*width*/, int height) { return height + 4; }
+constexpr int half_rows(int width, int height) { return 2 * rows(width, height); }
+constexpr int columns(int width, int /*height*/) { return width; }
+constexpr int cells(int width, int height) { return width * rows(width, height); }
+constexpr int edges(int width, int height) { return (width + 1) * (rows(width, height) + 1); }
+constexpr int triangles(int width, int height) { return cells(width, height) * (rows(width, height) + 1) / 2; }
+// At most every other cell of a row is a well cell.
+constexpr int half_triangles(int width, int height) { return triangles((width + 1) / 2, height); }
+
+constexpr auto kCatalogue = std::to_array<FeatureInfo>({
+    {Feature::LandingHeight, "landing_height", Subject::Move, half_rows,
+     "height of the middle of the piece's picture, before rows clear; a multiple of 0.5", 2},
+    {Feature::ErodedCells, "eroded_cells", Subject::Move, at_most<16>,
+     "rows cleared, times the piece's own cells in those rows"},
+    {Feature::RowsCleared, "rows_cleared", Subject::Move, at_most<4>, "rows cleared by the move"},
+    {Feature::RowTransitions, "row_transitions", Subject::Board, edges,
+     "side-by-side pairs that differ, walls counting as filled; an empty row gives 2"},
+    {Feature::ColumnTransitions, "column_transitions", Subject::Board, edges,
+     "stacked pairs that differ, from the filled floor to the empty row above the field"},
+    {Feature::Holes, "holes", Subject::Board, cells, "empty cells with a filled cell anywhere above"},
+    {Feature::WellSum, "well_sum", Subject::Board, half_triangles,
+     "for each well cell (empty, both neighbours filled), 1 + the unbroken empty cells below it"},
+    {Feature::HoleDepth, "hole_depth", Subject::Board, cells, "filled cells with a hole anywhere below"},
+    {Feature::RowsWithHoles, "rows_with_holes", Subject::Board, rows, "rows that hold at least one hole"},
+    {Feature::Diversity, "diversity", Subject::Board, at_most<5>,
+     "how many of -2, -1, 0, 1, 2 occur among the steps between neighbouring columns"},
+    {Feature::AggregateHeight, "aggregate_height", Subject::Board, cells, "sum of the column heights"},
+    {Feature::MaxHeight, "max_height", Subject::Board, rows, "height of the highest column"},
+    {Feature::Bumpiness, "bumpiness", Subject::Board, cells, "sum of the absolute steps between neighbouring columns"},
+    {Feature::HeightRange, "height_range", Subject::Board, rows, "highest minus lowest column"},
+    {Feature::FilledCells, "filled_cells", Subject::Board, cells, "filled cells"},
+    {Feature::CellHeights, "cell_heights", Subject::Board, triangles, "sum of y + 1 over the filled cells"},
+    {Feature::RoofedCells, "roofed_cells", Subject::Board, cells, "empty cells directly below a filled one"},
+    {Feature::CeilingColumns, "ceiling_columns", Subject::Board, columns, "columns with a cell in the field's top row"},
+    {Feature::ShaftCells, "shaft_cells", Subject::Board, cells,
+     "cells in shafts; a shaft runs from a well cell down to the next filled cell"},
+    {Feature::ShaftSum, "shaft_sum", Subject::Board, triangles, "d(d + 1)/2 for each shaft of d cells"},
+    {Feature::ColumnHeight, "column_height", Subject::EachColumn, rows, "the height of each column, left to right"},
+    {Feature::ColumnStep, "column_step", Subject::EachStep, rows,
+     "the absolute step between each two neighbouring columns, left to right"},
+    {Feature::Constant, "constant", Subject::Board, at_most<1>, "always 1; with a condition, a flat bonus or penalty"},
+});
+
+constexpr bool in_enum_order() {
+    for (std::size_t i = 0; i < kCatalogue.size(); ++i) {
+        if (kCatalogue[i].feature != static_cast<Feature>(i)) return false;
+    }
+    return true;
+}
+static_assert(in_enum_order(), "info_of indexes the catalogue by Feature");
+
+}  // namespace
+
+std::span<const FeatureInfo> feature_catalogue() { return kCatalogue; }
+
+const FeatureInfo& info_of(Feature feature) { return kCatalogue[static_cast<std::size_t>(feature)]; }
+
+}  // namespace minolab

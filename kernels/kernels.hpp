@@ -1,0 +1,66 @@
+// The kernels of one instruction set. The caller owns every buffer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "kernels/evaluator.hpp"
+#include "kernels/isa.hpp"
+
+namespace minolab {
+
+/// Kernels gather these into lanes, a vector at a time, each vector in the narrowest lanes that hold its boards.
+using BoardList = std::span<const Board* const>;
+
+/// Stacks up to these heights, and any piece on them, fit lanes of 16 and of 32 bits. Taller ones take 64.
+inline constexpr int kTallest16 = 11;
+inline constexpr int kTallest32 = 27;
+
+/// A legal placement, with its one-ply score: move terms plus board terms.
+struct Candidate {
+    Score score = kIllegal;
+    Move move;
+    std::uint16_t parent = 0;  ///< An index into the BoardList.
+    constexpr bool operator==(const Candidate&) const = default;
+};
+
+/// A lone board's best drop, and how many legal drops it had.
+struct BestDrop {
+    Score score = kIllegal;
+    Move move;
+    std::int16_t legal = 0;
+};
+
+/// Where `rank_drops` writes. `best` and `legal` have an entry for each piece and parent: the set's first piece on
+/// every parent, then its second, and so on.
+struct Ranking {
+    Score* best;          ///< kIllegal where the piece has no legal drop.
+    std::uint8_t* legal;  ///< The number of legal drops.
+    Candidate* kept;      ///< Siblings stand together. Needs room for min(keep, drops) for each piece and parent.
+};
+
+struct Kernels {
+    Isa isa;
+    /// Boards in one vector of the narrowest lanes. Lists that are a multiple of this waste none.
+    int lanes;
+
+    /// Scores every drop of each piece on each parent, and keeps the best `keep` for each piece and parent, the
+    /// earlier of equals first. Returns how many it kept.
+    std::size_t (*rank_drops)(const Evaluator&, BoardList parents, PieceSet pieces, int keep, Ranking out);
+
+    /// The same for one board and one piece, keeping one, with a drop in each lane.
+    BestDrop (*best_drop)(const Evaluator&, const Board& board, Piece piece);
+
+    /// Plays moves[i], of any piece, on parents[i]. Gives the board that is left and the sum of the move terms.
+    /// Only the field's own columns of a child are written.
+    void (*place)(const Evaluator&, BoardList parents, const Move* moves, Board* children, Score* move_scores);
+
+    /// The sum of `terms` for moves[i] on parents[i]. With no moves, it scores the boards as they stand.
+    void (*score)(const Evaluator&, std::span<const Term> terms, BoardList parents, const Move* moves, Score* scores);
+};
+
+/// The ISA must be available.
+const Kernels& kernels_for(Isa isa);
+
+}  // namespace minolab

@@ -1,0 +1,136 @@
+// Each feature as its definition reads.
+#include <algorithm>
+#include <cstdlib>
+
+#include "kernels/reference/grid.hpp"
+
+namespace minolab::reference {
+namespace {
+
+template <class Function>
+int sum_over(int first, int end, Function value) {
+    int sum = 0;
+    for (int i = first; i < end; ++i) sum += static_cast<int>(value(i));
+    return sum;
+}
+
+template <class Function>
+int sum_over_cells(const Grid& grid, Function value) {
+    return sum_over(0, grid.field().width,
+                    [&](int x) { return sum_over(0, grid.rows(), [&](int y) { return value(x, y); }); });
+}
+
+bool is_hole(const Grid& grid, int x, int y) { return !grid.filled(x, y) && y < grid.column_height(x); }
+
+bool is_well(const Grid& grid, int x, int y) {
+    return !grid.filled(x, y) && grid.filled(x - 1, y) && grid.filled(x + 1, y);
+}
+
+bool is_in_shaft(const Grid& grid, int x, int y) {
+    for (; y < grid.rows() && !grid.filled(x, y); ++y) {
+        if (is_well(grid, x, y)) return true;
+    }
+    return false;
+}
+
+/// The unbroken empty cells from this one down.
+int depth(const Grid& grid, int x, int y) {
+    int cells = 0;
+    while (!grid.filled(x, y - cells)) ++cells;
+    return cells;
+}
+
+int step(const Grid& grid, int x) { return grid.column_height(x + 1) - grid.column_height(x); }
+
+int row_transitions(const Grid& grid) {
+    return sum_over(0, grid.field().height, [&](int y) {
+        return sum_over(-1, grid.field().width, [&](int x) { return grid.filled(x, y) != grid.filled(x + 1, y); });
+    });
+}
+
+int column_transitions(const Grid& grid) {
+    return sum_over(0, grid.field().width, [&](int x) {
+        return sum_over(-1, grid.rows(), [&](int y) { return grid.filled(x, y) != grid.filled(x, y + 1); });
+    });
+}
+
+int hole_depth(const Grid& grid) {
+    return sum_over_cells(grid, [&](int x, int y) {
+        return grid.filled(x, y) && sum_over(0, y, [&](int below) { return !grid.filled(x, below); }) > 0;
+    });
+}
+
+int rows_with_holes(const Grid& grid) {
+    return sum_over(0, grid.rows(), [&](int y) {
+        return sum_over(0, grid.field().width, [&](int x) { return is_hole(grid, x, y); }) > 0;
+    });
+}
+
+int diversity(const Grid& grid) {
+    return sum_over(-2, 3, [&](int value) {
+        return sum_over(0, grid.field().width - 1, [&](int x) { return step(grid, x) == value; }) > 0;
+    });
+}
+
+std::pair<int, int> lowest_and_highest(const Grid& grid) {
+    std::pair<int, int> range = {grid.rows(), 0};
+    for (int x = 0; x < grid.field().width; ++x) {
+        range = {std::min(range.first, grid.column_height(x)), std::max(range.second, grid.column_height(x))};
+    }
+    return range;
+}
+
+}  // namespace
+
+int measure(Probe probe, const Played& played, Moment moment) {
+    const Grid& grid = moment == Moment::AfterClear ? played.after_clear : played.before_clear;
+    const auto [width, height, overflow] = grid.field();
+    const auto cells = [&](auto value) { return sum_over_cells(grid, value); };
+    switch (probe.feature) {
+        case Feature::LandingHeight: return played.landing_half_rows;
+        case Feature::ErodedCells: return played.rows_cleared * played.cells_cleared;
+        case Feature::RowsCleared: return played.rows_cleared;
+        case Feature::RowTransitions: return row_transitions(grid);
+        case Feature::ColumnTransitions: return column_transitions(grid);
+        case Feature::Holes: return cells([&](int x, int y) { return is_hole(grid, x, y); });
+        case Feature::WellSum: return cells([&](int x, int y) { return is_well(grid, x, y) ? depth(grid, x, y) : 0; });
+        case Feature::HoleDepth: return hole_depth(grid);
+        case Feature::RowsWithHoles: return rows_with_holes(grid);
+        case Feature::Diversity: return diversity(grid);
+        case Feature::AggregateHeight: return sum_over(0, width, [&](int x) { return grid.column_height(x); });
+        case Feature::MaxHeight: return lowest_and_highest(grid).second;
+        case Feature::Bumpiness: return sum_over(0, width - 1, [&](int x) { return std::abs(step(grid, x)); });
+        case Feature::HeightRange: return lowest_and_highest(grid).second - lowest_and_highest(grid).first;
+        case Feature::FilledCells: return cells([&](int x, int y) { return grid.filled(x, y); });
+        case Feature::CellHeights: return cells([&](int x, int y) { return grid.filled(x, y) ? y + 1 : 0; });
+        case Feature::RoofedCells:
+            return cells([&](int x, int y) { return !grid.filled(x, y) && grid.filled(x, y + 1); });
+        case Feature::CeilingColumns:
+            return sum_over(0, width, [&grid, top = height - 1](int x) { return grid.filled(x, top); });
+        case Feature::ShaftCells: return cells([&](int x, int y) { return is_in_shaft(grid, x, y); });
+        case Feature::ShaftSum:
+            return cells([&](int x, int y) { return is_in_shaft(grid, x, y) ? depth(grid, x, y) : 0; });
+        case Feature::ColumnHeight: return grid.column_height(probe.column);
+        case Feature::ColumnStep: return std::abs(step(grid, probe.column));
+        case Feature::Constant: break;
+    }
+    return 1;
+}
+
+Score score(std::span<const Term> terms, const Played& played, Moment moment) {
+    const auto holds = [&](const Condition& condition) {
+        const int value = measure(condition.probe, played, moment);
+        return condition.low <= value && value <= condition.high;
+    };
+    Score sum = 0;
+    for (const Term& term : terms) {
+        if (!std::ranges::all_of(term.when, holds)) continue;
+        const int value = measure(term.probe, played, moment);
+        const int last_point = static_cast<int>(term.curve.size()) - 1;
+        const Score weighed = term.curve.empty() ? term.weight * value : term.curve[std::min(value, last_point)];
+        sum += weighed * (term.times ? measure(*term.times, played, moment) : 1);
+    }
+    return sum;
+}
+
+}  // namespace minolab::reference

@@ -1,0 +1,56 @@
+// The plain twin of the kernels. It goes cell by cell and shares no trick with them, so it cannot share their bugs.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "kernels/term.hpp"
+
+namespace minolab::reference {
+
+class Grid {
+public:
+    Grid(const Field& field, const Board& board);
+
+    const Field& field() const { return field_; }
+    /// The field's rows, and those that a piece can stick out into.
+    int rows() const { return field_.height + 4; }
+    /// The floor counts as filled, and so do the walls as high as the field.
+    bool filled(int x, int y) const;
+    int column_height(int x) const;
+    Board board() const;
+
+    void fill(Cell cell) { cells_[cell.y][cell.x] = true; }
+    bool row_is_full(int y) const;
+    void remove_row(int y);
+
+private:
+    Field field_;
+    std::array<std::array<bool, kMaxWidth>, kMaxHeight + 4> cells_{};
+};
+
+/// A move that has been played.
+struct Played {
+    Grid before_clear;
+    Grid after_clear;
+    int landing_half_rows = 0;
+    int rows_cleared = 0;
+    int cells_cleared = 0;  ///< Of the piece's own.
+    bool loses = false;
+
+    /// A board as it stands, with no move made.
+    explicit Played(const Grid& grid) : before_clear(grid), after_clear(grid) {}
+};
+
+/// Lets the shape fall from above the stack, a row at a time.
+Move drop(const Grid& grid, int shape, int x);
+
+Played play(const Grid& grid, Move move);
+
+/// In the feature's whole steps.
+int measure(Probe probe, const Played& played, Moment moment = Moment::AfterClear);
+
+Score score(std::span<const Term> terms, const Played& played, Moment moment = Moment::AfterClear);
+
+}  // namespace minolab::reference

@@ -1,0 +1,125 @@
+// A board in each lane: vector x holds column x of many boards.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/kernels.hpp"
+#include "kernels/simd/intrinsics.hpp"
+
+namespace minolab::MINOLAB_ISA {
+
+/// A value for each column, and for the walls at -1 and at the field's width.
+template <class T>
+class PerColumn {
+public:
+    MINOLAB_INLINE T& operator[](int x) { return values_[x + 1]; }
+    MINOLAB_INLINE const T& operator[](int x) const { return values_[x + 1]; }
+
+private:
+    std::array<T, kMaxWidth + 2> values_;
+};
+
+template <class V>
+class Boards {
+public:
+    /// Sets up the walls. The columns between them are for the caller to fill.
+    explicit Boards(const Field& field) : width(field.width), height(field.height) {
+        columns[-1] = columns[width] = lowest_rows<V>(height);
+    }
+
+    /// Spare lanes repeat the last board.
+    Boards(const Field& field, BoardList list) : Boards(field) {
+        std::array<Spilled<V>, kMaxWidth> cells;
+        const int last = static_cast<int>(list.size()) - 1;
+        for (int lane = 0; lane < kLanes<V>; ++lane) {
+            const Board& board = *list[std::min(lane, last)];
+            for (int x = 0; x < width; x += 2) {
+                cells[x].set(lane, static_cast<std::int64_t>(board.columns[x]));
+                cells[x + 1].set(lane, static_cast<std::int64_t>(board.columns[x + 1]));
+            }
+        }
+        for (int x = 0; x < width; ++x) columns[x] = cells[x].load();
+    }
+
+    void copy_to(std::span<Board> boards) const {
+        std::array<Spilled<V>, kMaxWidth> cells;
+        for (int x = 0; x < width; ++x) cells[x].store(columns[x]);
+        if (width % 2 != 0) cells[width].store(splat<V>(0));
+        for (int lane = 0; Board & board : boards) {
+            for (int x = 0; x < width; x += 2) {
+                board.columns[x] = static_cast<Column>(cells[x][lane]);
+                board.columns[x + 1] = static_cast<Column>(cells[x + 1][lane]);
+            }
+            ++lane;
+        }
+    }
+
+    /// For each column, every cell at or below its highest filled one.
+    MINOLAB_INLINE const PerColumn<V>& stacks() {
+        if (!has_stacks_) {
+            for (int x = 0; x < width; ++x) stacks_[x] = smear_down(columns[x]);
+            has_stacks_ = true;
+        }
+        return stacks_;
+    }
+
+    MINOLAB_INLINE const PerColumn<V>& heights() {
+        if (!has_heights_) {
+            const PerColumn<V>& stack = stacks();
+            for (int x = 0; x < width; ++x) heights_[x] = count(stack[x]);
+            has_heights_ = true;
+        }
+        return heights_;
+    }
+
+    MINOLAB_INLINE V used_rows() const {
+        V rows = columns[0];
+        for (int x = 1; x < width; ++x) rows = rows | columns[x];
+        return rows;
+    }
+
+    /// Removes each lane's rows in `full`, lowest first.
+    MINOLAB_INLINE void clear_rows(V full) {
+        const V one = splat<V>(1);
+        for (; any_bit(full); full = (full & (full - one)) >> 1) {
+            const V below = (full - one) & ~full;  // everything, in a lane with nothing left to clear
+            for (int x = 0; x < width; ++x) columns[x] = (columns[x] & below) | (columns[x] >> 1 & ~below);
+            has_stacks_ = has_heights_ = false;
+        }
+    }
+
+    int width;
+    int height;
+    PerColumn<V> columns;
+
+private:
+    bool has_stacks_ = false;
+    bool has_heights_ = false;
+    PerColumn<V> stacks_;
+    PerColumn<V> heights_;
+};
+
+/// Calls work(V{}, first, count) on consecutive runs of the boards, each run at most one vector V of the narrowest
+/// lanes that hold it.
+template <class Word = NarrowestWord, class Work>
+MINOLAB_INLINE void for_each_vector(BoardList boards, Work work, int offset = 0) {
+    using V = Vector<Word>;
+    const int size = static_cast<int>(boards.size());
+    for (int first = 0; first < size; first += kLanes<V>) {
+        const BoardList run = boards.subspan(first, std::min(kLanes<V>, size - first));
+        if constexpr (sizeof(Word) < sizeof(Column)) {
+            Board overlay;
+            for (const Board* board : run) {
+                for (int x = 0; x < kMaxWidth; ++x) overlay.columns[x] |= board->columns[x];
+            }
+            if (overlay.height() > (sizeof(Word) == 2 ? kTallest16 : kTallest32)) {
+                using Wider = std::conditional_t<sizeof(Word) == 2, std::int32_t, std::int64_t>;
+                for_each_vector<Wider>(run, work, offset + first);
+                continue;
+            }
+        }
+        work(V{}, offset + first, static_cast<int>(run.size()));
+    }
+}
+
+}  // namespace minolab::MINOLAB_ISA

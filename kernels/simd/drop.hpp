@@ -1,0 +1,199 @@
+// One shape dropped in one column of every parent: where it lands and what it changes, without building the child.
+// The changes are right only where the drop clears nothing and stays inside the field.
+#pragma once
+
+#include "kernels/simd/parents.hpp"
+
+namespace minolab::MINOLAB_ISA {
+
+template <class V, int ShapeIndex>
+class Drop {
+public:
+    static constexpr Shape kShape = kShapes[ShapeIndex];
+    static constexpr int kWidth = kShape.width;
+    static constexpr int kHeight = kShape.height();
+
+    MINOLAB_INLINE Drop(const Parents<V>& parents, int left)
+        : parents_(parents), left_(left), base_(height(0) - constant(kShape.bottom(0))) {
+        V under = parents.stacks[left] >> kShape.bottom(0);
+        unrolled<kWidth - 1>([&](auto before) {
+            constexpr int kBottom = kShape.bottom(before + 1);
+            base_ = max(base_, height(before + 1) - constant(kBottom));
+            under = under | parents.stacks[left + before + 1] >> kBottom;
+        });
+        lift_ = under + constant(1);  // 2^base, which not every ISA can get by a shift
+    }
+
+    MINOLAB_INLINE V base() const { return base_; }
+
+    MINOLAB_INLINE V full_rows() const {
+        V full = parents_.full_left[left_ - 1] & parents_.full_right[left_ + kWidth];
+        unrolled<kWidth>([&](auto i) { full = full & (column(i) | lifted<kShape.columns[i]>()); });
+        return full;
+    }
+
+    template <Change Which>
+    MINOLAB_INLINE V change() const {
+        if constexpr (Which == Change::Base) return base_;
+        if constexpr (Which == Change::GapCells) return sum([&](auto i) { return gap(i); });
+        if constexpr (Which == Change::Gaps) return gaps();
+        if constexpr (Which == Change::Contacts) return count_nearby(contacts<-1>()) + count_nearby(contacts<1>());
+        if constexpr (Which == Change::WellSum) return well_sum();
+        if constexpr (Which == Change::HoleDepth) return hole_depth();
+        if constexpr (Which == Change::RowsWithHoles) return rows_with_holes();
+        if constexpr (Which == Change::Diversity) return diversity();
+        if constexpr (Which == Change::Bumpiness) return bumpiness();
+        if constexpr (Which == Change::MaxHeight) return max(base_ + constant(kHeight) - parents_.highest, constant(0));
+        if constexpr (Which == Change::CeilingColumns) return ceiling_columns();
+        return constant(0);
+    }
+
+private:
+    // Columns i and rows are counted within the shape's picture; i = -1 and i = kWidth are its neighbours.
+    MINOLAB_INLINE static V constant(int value) { return splat<V>(value); }
+    MINOLAB_INLINE V column(int i) const { return parents_.boards.columns[left_ + i]; }
+    MINOLAB_INLINE V height(int i) const { return parents_.heights[left_ + i]; }
+    MINOLAB_INLINE V new_height(int i) const { return base_ + constant(kShape.top(i)); }
+    MINOLAB_INLINE V gap(int i) const {
+        return kWidth == 1 ? constant(0) : base_ + constant(kShape.bottom(i)) - height(i);
+    }
+
+    /// One unbroken run of the picture's rows, as rows of the board.
+    template <unsigned Rows>
+    MINOLAB_INLINE V lifted() const {
+        const V lowest = lift_ << std::countr_zero(Rows);
+        return std::has_single_bit(Rows) ? lowest : (lift_ << static_cast<int>(std::bit_width(Rows))) - lowest;
+    }
+
+    template <class Function>
+    MINOLAB_INLINE static V sum(Function of_column) {
+        V sum = constant(0);
+        unrolled<kWidth>([&](auto i) { sum = sum + of_column(i); });
+        return sum;
+    }
+
+    /// The rows in which column i lies directly on the piece's left (side -1) or right (side 1). Those over the piece
+    /// are known to be empty; the others are as the parent has them.
+    ///
+    ///      o#      o  beside the piece, and over it
+    ///     p##      p  beside it, as in the parent
+    ///      p#
+    static constexpr unsigned beside(int i, int side, bool over_piece) {
+        unsigned rows = 0;
+        for (int row = 0; row < kHeight; ++row) {
+            const bool over = i >= 0 && i < kWidth && row >= kShape.top(i);
+            if (!kShape.has(i, row) && kShape.has(i - side, row) && over == over_piece) rows |= 1U << row;
+        }
+        return rows;
+    }
+
+    /// Picks bits_of(i) at the parent's cells on one side of the piece. There is one a row, so one word holds them.
+    template <int Side, class Function>
+    MINOLAB_INLINE V along_side(Function bits_of) const {
+        V bits = constant(0);
+        unrolled<kWidth>([&](auto piece_column) {
+            constexpr unsigned kCells = beside(piece_column + Side, Side, false);
+            if constexpr (kCells != 0) bits = bits | (bits_of(piece_column + Side) & lifted<kCells>());
+        });
+        return bits;
+    }
+
+    template <int Side>
+    MINOLAB_INLINE V contacts() const {
+        return along_side<Side>([&](int i) { return column(i); });
+    }
+
+    MINOLAB_INLINE V gaps() const {
+        return sum([&](auto i) { return is_positive(gap(i)); });
+    }
+
+    MINOLAB_INLINE V well_sum() const {
+        V sum = constant(0);
+        unrolled<std::tuple_size_v<Planes<V>>>([&](auto p) {
+            sum = sum + count_nearby<p>(along_side<-1>([&](int i) { return parents_.walled_left[left_ + i][p]; })) +
+                  count_nearby<p>(along_side<1>([&](int i) { return parents_.walled_right[left_ + i][p]; }));
+        });
+        return sum + wells_over<0, -1>() + wells_over<kWidth - 1, 1>() - wells_filled();
+    }
+
+    /// New well cells over the piece's outer column I, between the piece and the neighbour on that side.
+    template <int I, int Side>
+    MINOLAB_INLINE V wells_over() const {
+        V sum = constant(0);
+        unrolled<kHeight>([&](auto row) {
+            if constexpr ((beside(I, Side, true) >> row & 1U) != 0) {
+                constexpr int kDepth = row - kShape.top(I) + 1;  // 1 or 2
+                sum = sum + (is_positive(column(I + Side) & lift_ << row) << (kDepth - 1));
+            }
+        });
+        return sum;
+    }
+
+    /// What the parent's well cells lose. An upright I raises the floor of its well by four rows. A wider piece can
+    /// only be in a well with a stem that hangs below its other columns.
+    MINOLAB_INLINE V wells_filled() const {
+        V sum = constant(0);
+        if constexpr (kWidth == 1) {
+            const V sides = column(-1) & column(1);
+            unrolled<kHeight>([&](auto row) { sum = sum + tally(sides & (constant(0) - (lift_ << row))); });
+            return total(sum);
+        }
+        unrolled<kWidth>([&](auto i) {
+            unrolled<kHeight>([&](auto row) {
+                if constexpr (((beside(i - 1, -1, false) & beside(i + 1, 1, false)) >> row & 1U) != 0) {
+                    const V is_well = column(i - 1) & column(i + 1) & lift_ << row;
+                    sum = sum + select(is_well == constant(0), constant(0), base_ + constant(row + 1) - height(i));
+                }
+            });
+        });
+        return sum;
+    }
+
+    MINOLAB_INLINE V hole_depth() const {
+        return sum([&](auto i) {
+            const V holes = gap(i) | parents_.has_hole[left_ + i];
+            return select(holes == constant(0), constant(0), constant(kShape.top(i) - kShape.bottom(i)));
+        });
+    }
+
+    MINOLAB_INLINE V rows_with_holes() const {
+        V rows = constant(0);
+        unrolled<kWidth>(
+            [&](auto i) { rows = rows | (((lift_ << kShape.bottom(i)) - constant(1)) ^ parents_.stacks[left_ + i]); });
+        return count(rows & ~parents_.rows_with_holes);
+    }
+
+    MINOLAB_INLINE bool has_left_neighbour() const { return left_ > 0; }
+    MINOLAB_INLINE bool has_right_neighbour() const { return left_ + kWidth < parents_.boards.width; }
+
+    MINOLAB_INLINE V diversity() const {
+        int own_kinds = 0;
+        for (int i = 1; i < kWidth; ++i) own_kinds |= 4 << (kShape.top(i) + 2) >> (kShape.top(i - 1) + 2);
+        V kinds = parents_.kinds_left[left_ - 1] | parents_.kinds_right[left_ + kWidth] | constant(own_kinds);
+        if (has_left_neighbour()) kinds = kinds | step_kind(new_height(0) - height(-1));
+        if (has_right_neighbour()) kinds = kinds | step_kind(height(kWidth) - new_height(kWidth - 1));
+        return count(kinds) - parents_.kind_count;
+    }
+
+    MINOLAB_INLINE V bumpiness() const {
+        int own_steps = 0;
+        for (int i = 1; i < kWidth; ++i) own_steps += std::abs(kShape.top(i) - kShape.top(i - 1));
+        V sum = constant(own_steps) - (parents_.bumps[left_ + kWidth] - parents_.bumps[left_ - 1]);
+        if (has_left_neighbour()) sum = sum + distance(new_height(0), height(-1));
+        if (has_right_neighbour()) sum = sum + distance(height(kWidth), new_height(kWidth - 1));
+        return sum;
+    }
+
+    MINOLAB_INLINE V ceiling_columns() const {
+        int top_cells = 0;
+        for (int i = 0; i < kWidth; ++i) top_cells += kShape.top(i) == kHeight ? 1 : 0;
+        return select(base_ == constant(parents_.boards.height - kHeight), constant(top_cells), constant(0));
+    }
+
+    const Parents<V>& parents_;
+    int left_;
+    V base_;
+    V lift_;
+};
+
+}  // namespace minolab::MINOLAB_ISA

@@ -1,0 +1,14 @@
+// The functions in one ISA's table. kernels.hpp says what each does.
+#pragma once
+
+#include "kernels/kernels.hpp"
+
+namespace minolab::MINOLAB_ISA {
+
+std::size_t rank_drops(const Evaluator& evaluator, BoardList parents, PieceSet pieces, int keep, Ranking out);
+BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece);
+void place(const Evaluator& evaluator, BoardList parents, const Move* moves, Board* children, Score* move_scores);
+void score(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+           Score* scores);
+
+}  // namespace minolab::MINOLAB_ISA

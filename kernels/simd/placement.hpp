@@ -1,0 +1,75 @@
+// Locking a different piece in each lane.
+#pragma once
+
+#include "kernels/simd/boards.hpp"
+
+namespace minolab::MINOLAB_ISA {
+
+/// A move in each lane.
+template <class V>
+struct Moves {
+    V codes;    ///< Move::code
+    V nibbles;  ///< Shape::nibbles
+
+    /// Spare lanes repeat the last move.
+    MINOLAB_INLINE static Moves gather(const Move* moves, int count) {
+        static constexpr auto kNibbles = [] {
+            std::array<std::int16_t, kShapeCount> nibbles{};
+            for (int shape = 0; shape < kShapeCount; ++shape) nibbles[shape] = kShapes[shape].nibbles();
+            return nibbles;
+        }();
+        const auto move = [&](int lane) { return moves[std::min(lane, count - 1)]; };
+        return {from_lanes<V>([&](int lane) { return move(lane).code; }),
+                from_lanes<V>([&](int lane) { return kNibbles[move(lane).shape_index()]; })};
+    }
+
+    MINOLAB_INLINE V x() const { return codes >> Move::kXShift & splat<V>(Move::kXMask); }
+    MINOLAB_INLINE V y() const { return codes & splat<V>(Move::kYMask); }
+    MINOLAB_INLINE V height() const {
+        const V halves = nibbles | nibbles >> 8;
+        return count_nearby((halves | halves >> 4) & splat<V>(15));
+    }
+};
+
+/// What the move features are read from.
+template <class V>
+struct Outcome {
+    V landing = splat<V>(0);  ///< In half rows.
+    V rows = splat<V>(0);
+    V eroded = splat<V>(0);
+    V full = splat<V>(0);    ///< The rows to clear.
+    V excess = splat<V>(0);  ///< Positive where the move loses, else 0.
+};
+
+/// Fills `children` with column_of(x) plus each lane's piece, and leaves the full rows in place.
+template <class V, class ColumnOf>
+MINOLAB_INLINE Outcome<V> lock(const Field& field, ColumnOf column_of, const Moves<V>& moves, Boards<V>& children) {
+    const V one = splat<V>(1);
+    const V lift = power_of_two(moves.y());
+    const V height = moves.height();
+    V to_piece = moves.x();
+    V pending = splat<V>(0);  // the columns of the piece that the walk from left to right has yet to lay down
+    V full = ~splat<V>(0);
+    for (int x = 0; x < field.width; ++x, to_piece = to_piece - one) {
+        pending = select(to_piece == splat<V>(0), moves.nibbles, pending >> 4);
+        const V column = column_of(x) | (pending & splat<V>(15)) * lift;
+        children.columns[x] = column;
+        full = full & column;
+    }
+
+    Outcome<V> outcome;
+    outcome.landing = moves.y() + moves.y() + height - one;
+    outcome.full = full;
+    if (any_bit(full)) {
+        V cells = splat<V>(0);
+        for (int i = 0; i < 4; ++i) cells = cells + count_nearby((moves.nibbles >> 4 * i & splat<V>(15)) * lift & full);
+        outcome.rows = count_nearby(full);
+        outcome.eroded = outcome.rows * cells;
+    }
+    // Every full row holds a cell of the piece, so each one that goes brings the piece's top down by one.
+    const V top = moves.y() + height - (field.overflow == Overflow::After ? outcome.rows : splat<V>(0));
+    outcome.excess = max(top - splat<V>(field.height), splat<V>(0));
+    return outcome;
+}
+
+}  // namespace minolab::MINOLAB_ISA

@@ -1,0 +1,100 @@
+// Scoring whole boards by any terms.
+#pragma once
+
+#include "kernels/simd/cell_features.hpp"
+#include "kernels/simd/placement.hpp"
+#include "kernels/simd/scores.hpp"
+#include "kernels/simd/surface_features.hpp"
+
+namespace minolab::MINOLAB_ISA {
+
+template <class V>
+MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outcome) {
+    switch (probe.feature) {
+        case Feature::LandingHeight: return outcome.landing;
+        case Feature::ErodedCells: return outcome.eroded;
+        case Feature::RowsCleared: return outcome.rows;
+        case Feature::RowTransitions: return row_transitions(boards);
+        case Feature::ColumnTransitions: return column_transitions(boards);
+        case Feature::Holes: return holes(boards);
+        case Feature::WellSum: return sum_of_depths(boards, [&](int x) { return well_cells(boards, x); });
+        case Feature::HoleDepth: return hole_depth(boards);
+        case Feature::RowsWithHoles: return count(hole_rows(boards));
+        case Feature::Diversity: return diversity(boards);
+        case Feature::AggregateHeight: return aggregate_height(boards);
+        case Feature::MaxHeight: return max_height(boards);
+        case Feature::Bumpiness: return bumpiness(boards);
+        case Feature::HeightRange: return height_range(boards);
+        case Feature::FilledCells: return filled_cells(boards);
+        case Feature::CellHeights: return cell_heights(boards);
+        case Feature::RoofedCells: return roofed_cells(boards);
+        case Feature::CeilingColumns: return ceiling_columns(boards);
+        case Feature::ShaftCells: return count_columns(boards, [&](int x) { return shafts(boards, x); });
+        case Feature::ShaftSum: return sum_of_depths(boards, [&](int x) { return shafts(boards, x); });
+        case Feature::ColumnHeight: return boards.heights()[probe.column];
+        case Feature::ColumnStep: return distance(boards.heights()[probe.column], boards.heights()[probe.column + 1]);
+        case Feature::Constant: break;
+    }
+    return splat<V>(1);
+}
+
+/// One copy of `measure` for the rarer callers.
+template <class V>
+[[gnu::noinline]] void measure_into(V& values, Probe probe, Boards<V>& boards, const Outcome<V>& outcome) {
+    values = measure(probe, boards, outcome);
+}
+
+/// A term with a curve, a factor or conditions.
+template <class V>
+[[gnu::noinline]] Scores<V> weigh_shaped(const Term& term, Boards<V>& boards, const Outcome<V>& outcome) {
+    const V zero = splat<V>(0);
+    V values;
+    V unmet = zero;
+    for (const Condition& condition : term.when) {
+        measure_into(values, condition.probe, boards, outcome);
+        unmet = max(unmet, max(splat<V>(condition.low) - values, values - splat<V>(condition.high)));
+    }
+    if (!any_bit(splat<V>(1) - is_positive(unmet))) return Scores<V>::all(0);
+
+    measure_into(values, term.probe, boards, outcome);
+    Scores<V> scores;
+    if (term.curve.empty()) {
+        scores = Scores<V>::weighted(values, zero, WeightPair::of(term.weight, 0));
+    } else {
+        Spilled<V> indexes;
+        indexes.store(min(values, splat<V>(static_cast<std::int64_t>(term.curve.size()) - 1)));
+        SpilledScores<V> points;
+#pragma GCC unroll 32
+        for (int lane = 0; lane < kLanes<V>; ++lane) points.set(lane, term.curve[indexes[lane]]);
+        scores = points.load();
+    }
+    if (term.times) {
+        measure_into(values, *term.times, boards, outcome);
+        scores = scores * Scores<V>::widened(values);
+    }
+    return scores.replaced_where(unmet, 0);
+}
+
+template <class V>
+[[gnu::noinline]] Scores<V> weigh(std::span<const Term> terms, Boards<V>& boards, const Outcome<V>& outcome) {
+    Scores<V> sum = Scores<V>::all(0);
+    for (const Term& term : terms) {
+        if (term.is_plain()) {
+            const V values = measure(term.probe, boards, outcome);
+            sum = sum + Scores<V>::weighted(values, splat<V>(0), WeightPair::of(term.weight, 0));
+        } else {
+            sum = sum + weigh_shaped(term, boards, outcome);
+        }
+    }
+    return sum;
+}
+
+/// Scores boards on which a piece has just locked, at the moment that the evaluator asks for.
+template <class V>
+MINOLAB_INLINE Scores<V> weigh_locked(const Evaluator& evaluator, std::span<const Term> terms, Boards<V>& boards,
+                                      const Outcome<V>& outcome) {
+    if (evaluator.moment() == Moment::AfterClear) boards.clear_rows(outcome.full);
+    return weigh(terms, boards, outcome);
+}
+
+}  // namespace minolab::MINOLAB_ISA

@@ -1,0 +1,40 @@
+// One summand of a score.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "kernels/feature.hpp"
+
+namespace minolab {
+
+/// Scores are integers, so that every instruction set adds them up alike. Higher is better.
+using Score = std::int32_t;
+
+/// The score of a placement that loses. No sum of terms reaches it.
+inline constexpr Score kIllegal = std::numeric_limits<Score>::min();
+
+/// Holds when low <= probe <= high.
+struct Condition {
+    Probe probe;
+    std::int16_t low = 0;
+    std::int16_t high = std::numeric_limits<std::int16_t>::max();
+};
+
+/// Where every condition holds: (weight * probe, or curve[probe]) * times. Elsewhere 0.
+struct Term {
+    Probe probe;
+    Score weight = 0;
+    std::span<const Score> curve{};  ///< Stands in for the weight. Its last entry serves every larger value.
+    std::optional<Probe> times{};
+    std::span<const Condition> when{};
+
+    constexpr bool is_plain() const { return curve.empty() && !times && when.empty(); }
+};
+
+/// Whether board features see the board after its full rows have gone, or with them still in place.
+enum class Moment : std::uint8_t { AfterClear, BeforeClear };
+
+}  // namespace minolab

@@ -1,0 +1,26 @@
+// What the game loop asks of a player.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "search/position.hpp"
+
+namespace minolab {
+
+using PositionList = std::span<const Position* const>;
+
+struct Decision {
+    Move move;  ///< Does not exist when every placement loses.
+    std::uint64_t evaluations = 0;
+};
+
+class Bot {
+public:
+    virtual ~Bot() = default;
+
+    /// Decides one position or a thousand. Several threads may call it at once.
+    virtual void choose(PositionList positions, std::span<Decision> decisions) const = 0;
+};
+
+}  // namespace minolab

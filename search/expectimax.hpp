@@ -1,0 +1,65 @@
+// The one search: a beam expectimax over sampled pieces, a batch of boards at a time.
+//
+// It goes depth-first over batches, so memory does not grow with the tree, and batches are oneTBB's tasks. Every
+// batch writes only its own slots, and sums are integers, so the result is the same on any number of threads.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/kernels.hpp"
+#include "search/bot.hpp"
+#include "search/budget.hpp"
+#include "search/value.hpp"
+
+namespace minolab {
+
+struct RatedMove {
+    Move move;
+    Value value = 0;
+
+    /// Of equal values, the earlier move in generation order is the better.
+    bool is_better_than(const RatedMove& other) const {
+        return value != other.value ? value > other.value : move < other.move;
+    }
+    bool operator==(const RatedMove&) const = default;
+};
+
+struct SearchResult {
+    /// With no legal placement, no move and the value of death.
+    RatedMove best;
+    /// The legal placements in the tree.
+    std::uint64_t evaluations = 0;
+    bool operator==(const SearchResult&) const = default;
+};
+
+class Expectimax {
+public:
+    /// The scoring must outlive it.
+    Expectimax(const Kernels& kernels, const Scoring& scoring, const PieceOdds& odds, const SearchOptions& options);
+    ~Expectimax();
+    Expectimax(const Expectimax&) = delete;
+    Expectimax& operator=(const Expectimax&) = delete;
+
+    const ValueScale& scale() const { return scale_; }
+
+    /// Searches each position to `depth`. If the budget ends up exhausted, the results mean nothing.
+    /// For a single position, `candidates` receives the moves that the root's beam kept, best first.
+    void search(PositionList positions, int depth, Budget& budget, std::span<SearchResult> results,
+                std::vector<RatedMove>* candidates = nullptr) const;
+
+private:
+    class Walk;
+    struct Batch;
+    class BatchPool;
+
+    const Kernels& kernels_;
+    const Evaluator& evaluator_;
+    PieceOdds odds_;
+    SearchOptions options_;
+    ValueScale scale_;
+    std::unique_ptr<BatchPool> pool_;
+};
+
+}  // namespace minolab

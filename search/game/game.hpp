@@ -1,0 +1,61 @@
+// The one game loop. It plays a round of many games, asking the bot once for all of them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "search/bot.hpp"
+#include "search/game/rules.hpp"
+
+namespace minolab {
+
+/// A game under way on one piece stream. A copy plays on exactly as the original does.
+struct Game {
+    Position position;
+    Seed seed;
+    std::uint64_t dealt = 0;  ///< Pieces taken from the stream, previews included.
+    int since_garbage = 0;
+
+    bool operator==(const Game&) const = default;
+};
+
+/// What one piece did.
+struct Turn {
+    Move move;
+    int cleared = 0;
+    bool garbage = false;  ///< Whether a garbage row entered after the move.
+    bool died = false;
+    std::uint64_t evaluations = 0;
+};
+
+class GameLoop {
+public:
+    /// The pieces of `opening` come before those of the stream, and are known as far as a position can hold them.
+    explicit GameLoop(const Rules& rules, std::vector<Piece> opening = {});
+
+    Game start(Seed seed, const Board& board = {}) const;
+
+    /// Plays one piece in each game. The turns are valid until the next round.
+    std::span<const Turn> play_round(const Bot& bot, std::span<Game* const> games);
+
+    /// Plays a move that was decided elsewhere. A death leaves the board as it was, and moves on to the next piece.
+    Turn apply(Game& game, Move move) const;
+
+    /// Begins the next game on the same stream.
+    static void restart(Game& game);
+
+    /// Keeps all that the bot has seen, and takes every later piece from another stream.
+    static void fork(Game& game, Seed seed);
+
+private:
+    void deal(Game& game) const;
+    bool add_garbage(Game& game) const;
+
+    Rules rules_;
+    std::vector<Piece> opening_;
+    std::vector<const Position*> positions_;
+    std::vector<Decision> decisions_;
+    std::vector<Turn> turns_;
+};
+
+}  // namespace minolab

@@ -1,0 +1,56 @@
+// The shape of the tree that a bot searches.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "search/game/rules.hpp"
+
+namespace minolab {
+
+inline constexpr int kMaxDepth = 12;
+
+/// A beam width that keeps every child.
+inline constexpr int kKeepAll = 1000;
+
+/// Whether the order that pieces are sampled from depends on the pieces drawn above, or on the ply alone.
+enum class Sampling : std::uint8_t { Path, Ply };
+
+struct SearchOptions {
+    /// Plies, the current piece included. With a budget, the most that it may deepen to.
+    int depth = 1;
+    /// Children kept at ply 1, 2, 3...; the last number repeats.
+    std::vector<int> widths = {8, 4, 2, 2, 1};
+    /// Pieces averaged at the first, second... chance ply; the last number repeats.
+    std::vector<int> samples = {7, 3};
+    Sampling sampling = Sampling::Path;
+    /// How much of a board made at a chance ply is worth the search below it, and not its own board terms.
+    double blend = 1;
+    std::optional<std::uint64_t> nodes;
+    std::optional<double> move_seconds;
+    /// The value of having no placement, in the weights' units. By default, less than any living path's.
+    std::optional<double> death;
+
+    bool has_budget() const { return nodes || move_seconds; }
+    /// Both count from 0.
+    int width_at(int ply) const { return widths[std::min<std::size_t>(ply, widths.size() - 1)]; }
+    int samples_at(int chance_ply) const { return samples[std::min<std::size_t>(chance_ply, samples.size() - 1)]; }
+
+    bool operator==(const SearchOptions&) const = default;
+};
+
+/// The size of a tree in which every drop is legal.
+struct TreeSize {
+    double leaves = 0;
+    double evaluations = 0;
+};
+
+/// For pieces with the mean number of drops, of which `known` are known.
+TreeSize expected_tree(const SearchOptions& options, int depth, const Rules& rules, int known);
+
+/// What no tree exceeds, whatever the pieces.
+TreeSize largest_tree(const SearchOptions& options, int depth, const Rules& rules, int known);
+
+}  // namespace minolab

@@ -1,0 +1,51 @@
+// Sorts boards by the pieces that they are to be tried with, so that every call of a kernel fills its lanes.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "kernels/kernels.hpp"
+
+namespace minolab {
+
+/// The boards of one call. Larger batches fill more lanes when pieces are mixed; smaller ones stay in the cache.
+inline constexpr int kBatchBoards = 512;
+
+/// Scratch space for one batch at a time.
+class Ranker {
+public:
+    Ranker(const Kernels& kernels, const Evaluator& evaluator) : kernels_(kernels), evaluator_(evaluator) {}
+
+    /// Scores every drop of pieces[i] on boards[i], and keeps the best `keep` for each board and piece.
+    void rank(BoardList boards, std::span<const PieceSet> pieces, int keep);
+
+    /// kIllegal where the piece has no legal drop.
+    Score best(int board, Piece piece) const { return best_[index_of(piece)][board]; }
+    /// The board's legal drops, over all its pieces.
+    int legal(int board) const { return legal_[board]; }
+    /// Their `parent` is an index into the boards.
+    std::span<const Candidate> kept() const { return {kept_.data(), kept_count_}; }
+
+private:
+    void rank_run(BoardList boards, int first, PieceSet pieces, int keep);
+    void rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep);
+    std::span<Candidate> call_kernel(BoardList boards, PieceSet pieces, int keep);
+
+    template <class T>
+    using PerBoard = std::array<T, kBatchBoards>;
+
+    const Kernels& kernels_;
+    const Evaluator& evaluator_;
+    std::array<PerBoard<Score>, kPieceCount> best_{};
+    PerBoard<std::uint16_t> legal_{};
+    std::vector<Candidate> kept_;
+    std::size_t kept_count_ = 0;
+
+    std::array<PerBoard<std::uint16_t>, kPieceCount> leftovers_{};
+    PerBoard<const Board*> gathered_{};
+    std::array<Score, std::size_t{kPieceCount} * kBatchBoards> kernel_best_{};
+    std::array<std::uint8_t, std::size_t{kPieceCount} * kBatchBoards> kernel_legal_{};
+};
+
+}  // namespace minolab

@@ -1,0 +1,73 @@
+// From weights as people write them to the integer terms that kernels add up.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/evaluator.hpp"
+
+namespace minolab {
+
+/// Holds when low <= probe <= high, in the feature's own units.
+struct ConditionSpec {
+    Probe probe;
+    double low = 0;
+    double high = std::numeric_limits<double>::infinity();
+    bool operator==(const ConditionSpec&) const = default;
+};
+
+/// Where every condition holds: weight * (probe, or curve[probe]) * times.
+struct TermSpec {
+    Probe probe;
+    double weight = 1;
+    std::vector<double> curve{};
+    std::optional<Probe> times{};
+    std::vector<ConditionSpec> when{};
+    bool operator==(const TermSpec&) const = default;
+};
+
+/// Such as "holes" or "column_height[3]".
+std::string name_of(Probe probe);
+
+/// Owns an evaluator and all that it points to. Weights are exact decimals: they are scaled by the least power of ten
+/// that makes them whole or, if a score could then overflow, rounded to the most digits that are safe.
+class Scoring {
+public:
+    Scoring(std::vector<TermSpec> specs, Field field, Moment moment);
+    Scoring(const Scoring&) = delete;
+    Scoring& operator=(const Scoring&) = delete;
+
+    const Evaluator& evaluator() const { return evaluator_; }
+
+    /// The terms as they are used, after any rounding, in the order given.
+    const std::vector<TermSpec>& specs() const { return scaled_.specs; }
+    /// The integer form of each of those.
+    const std::vector<Term>& terms() const { return scaled_.terms; }
+
+    bool was_rounded() const { return scaled_.rounded; }
+    int decimals() const { return scaled_.decimals; }
+    /// Score points in one of the weights' units.
+    double points_per_unit() const;
+
+    /// Less than the score of any path of this many moves that stays alive.
+    std::int64_t below_any_path(int moves) const;
+
+private:
+    struct Scaled {
+        std::vector<TermSpec> specs;
+        std::vector<Term> terms{};
+        std::vector<std::vector<Score>> curves{};
+        std::vector<std::vector<Condition>> conditions{};
+        int decimals = 0;
+        bool rounded = false;
+    };
+    static Scaled scale(std::vector<TermSpec> specs, const Field& field);
+
+    Scaled scaled_;
+    std::vector<Term> sorted_terms_;
+    Evaluator evaluator_;
+};
+
+}  // namespace minolab

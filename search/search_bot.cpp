@@ -1,0 +1,104 @@
+#include "search/search_bot.hpp"
+
+#include <algorithm>
+
+#include "search/error.hpp"
+
+namespace minolab {
+
+SearchBot::SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
+    : rules_(rules),
+      options_(spec.search),
+      kernels_(kernels_for(isa)),
+      cancel_(cancel),
+      scoring_(spec.terms, rules.field, spec.moment),
+      search_(kernels_, scoring_, rules.odds, options_) {}
+
+void SearchBot::choose(PositionList positions, std::span<Decision> decisions) const {
+    if (options_.move_seconds) {
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            const Analysis analysis = analyse(*positions[i]);
+            decisions[i] = {analysis.best.move, analysis.evaluations};
+        }
+    } else if (options_.nodes) {
+        choose_within_nodes(positions, *options_.nodes, decisions);
+    } else {
+        choose_at_depth(positions, options_.depth, decisions);
+    }
+    if (Budget(cancel_).is_cancelled()) throw Cancelled();
+}
+
+void SearchBot::choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const {
+    // Greedy games are sorted seven ways by their pieces. Too few to fill a vector each way are faster one by one.
+    if (depth == 1 && positions.size() <= static_cast<std::size_t>(kernels_.lanes)) {
+        for (std::size_t i = 0; const Position* position : positions) {
+            const BestDrop best = kernels_.best_drop(scoring_.evaluator(), position->board, position->pieces[0]);
+            decisions[i++] = {best.move, static_cast<std::uint64_t>(best.legal)};
+        }
+        return;
+    }
+    std::vector<SearchResult> results(positions.size());
+    Budget budget(cancel_);
+    search_.search(positions, depth, budget, results);
+    std::ranges::transform(results, decisions.begin(), [](const SearchResult& result) {
+        return Decision{result.best.move, result.evaluations};
+    });
+}
+
+/// Gives each position the move that `analyse` would, but searches them together at the depths that are sure to fit.
+void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes, std::span<Decision> decisions) const {
+    choose_at_depth(positions, 1, decisions);
+    std::vector<std::uint64_t> last_cost(positions.size());
+    std::ranges::transform(decisions, last_cost.begin(), &Decision::evaluations);
+    const auto accept = [&](std::size_t i, Decision deeper) {
+        last_cost[i] = deeper.evaluations;
+        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations};
+    };
+
+    for (int depth = 2; depth <= options_.depth; ++depth) {
+        std::vector<std::size_t> sure;
+        std::vector<const Position*> sure_positions;
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            // A deeper tree holds the whole of the last one. A last cost of 0 marks a position that is settled.
+            if (last_cost[i] == 0 || decisions[i].evaluations + last_cost[i] > nodes) continue;
+            const std::uint64_t left = nodes - decisions[i].evaluations;
+            const int known = positions[i]->pieces.size();
+            if (largest_tree(options_, depth, rules_, known).evaluations <= static_cast<double>(left)) {
+                sure.push_back(i);
+                sure_positions.push_back(positions[i]);
+                continue;
+            }
+            Budget budget(cancel_, left);
+            SearchResult result;
+            search_.search(positions.subspan(i, 1), depth, budget, {&result, 1});
+            accept(i, budget.is_exhausted() ? Decision{decisions[i].move}
+                                            : Decision{result.best.move, result.evaluations});
+        }
+        if (sure.empty()) continue;
+        std::vector<Decision> deeper(sure.size());
+        choose_at_depth(sure_positions, depth, deeper);
+        for (std::size_t i = 0; i < sure.size(); ++i) accept(sure[i], deeper[i]);
+    }
+}
+
+Analysis SearchBot::analyse(const Position& position, const std::function<void(const Analysis&)>& on_depth) const {
+    std::optional<Clock::time_point> deadline;
+    if (options_.move_seconds) deadline = seconds_from_now(*options_.move_seconds);
+    const std::array positions = {&position};
+    Analysis analysis;
+    for (int depth = 1; depth <= options_.depth; ++depth) {
+        std::optional<std::uint64_t> left = options_.nodes;
+        if (left) *left -= std::min(*left, analysis.evaluations);
+        // The first depth is always finished, so that there is a move.
+        Budget budget = depth == 1 ? Budget() : Budget(cancel_, left, deadline);
+        SearchResult result;
+        std::vector<RatedMove> candidates;
+        search_.search(positions, depth, budget, {&result, 1}, &candidates);
+        if (budget.is_exhausted()) break;
+        analysis = {depth, result.best, std::move(candidates), analysis.evaluations + result.evaluations};
+        if (on_depth) on_depth(analysis);
+    }
+    return analysis;
+}
+
+}  // namespace minolab

@@ -1,0 +1,178 @@
+// Every ISA against the cell-by-cell reference, on every size of field.
+#include <algorithm>
+#include <list>
+
+#include "kernels/reference/grid.hpp"
+#include "support/boards.hpp"
+#include "support/catch.hpp"
+
+namespace minolab::test {
+namespace {
+
+/// Random terms, and the storage that they point to.
+class RandomTerms {
+public:
+    RandomTerms(Dice& dice, const Field& field) : dice_(dice), field_(field) {
+        const int plain_percent = dice.roll(20, 100);
+        for (const FeatureInfo& info : feature_catalogue()) {
+            // As large as can be without overflow, so that both halves of a weight are in play.
+            const int largest = dice.chance(50) ? 9 : 50'000'000 / info.bound(field.width, field.height);
+            if (dice.chance(plain_percent)) terms.push_back({probe(info), dice.roll(-largest, largest)});
+        }
+        while (dice.chance(40)) add_shaped_term();
+    }
+
+    std::vector<Term> terms;
+
+private:
+    Probe probe(const FeatureInfo& info) { return {info.feature, dice_.roll(0, info.values(field_.width) - 1)}; }
+    Probe any_probe() {
+        return probe(feature_catalogue()[dice_.roll(0, static_cast<int>(feature_catalogue().size()) - 1)]);
+    }
+
+    void add_shaped_term() {
+        std::vector<Score>& curve = curves_.emplace_back(dice_.chance(50) ? dice_.roll(1, 30) : 0);
+        for (Score& point : curve) point = dice_.roll(-500, 500);
+        std::vector<Condition>& when = conditions_.emplace_back(dice_.roll(0, 2));
+        for (Condition& condition : when) {
+            condition = {any_probe(), static_cast<std::int16_t>(dice_.roll(0, 4)),
+                         static_cast<std::int16_t>(dice_.roll(2, 60))};
+        }
+        const Probe small{dice_.chance(50) ? Feature::RowsCleared : Feature::MaxHeight};
+        terms.push_back(
+            {any_probe(), dice_.roll(-9, 9), curve, dice_.chance(40) ? std::optional(small) : std::nullopt, when});
+    }
+
+    Dice& dice_;
+    Field field_;
+    std::list<std::vector<Score>> curves_;
+    std::list<std::vector<Condition>> conditions_;
+};
+
+/// Best first, the earlier of equals first.
+std::vector<Candidate> reference_drops(const Evaluator& evaluator, const Board& board, Piece piece, int parent) {
+    const reference::Grid grid(evaluator.field(), board);
+    std::vector<Candidate> drops;
+    for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
+        for (int x = 0; x + kShapes[shape].width <= evaluator.field().width; ++x) {
+            const Move move = drop(grid, shape, x);
+            const reference::Played played = play(grid, move);
+            if (played.loses) continue;
+            drops.push_back(
+                {score(evaluator.terms(), played, evaluator.moment()), move, static_cast<std::uint16_t>(parent)});
+        }
+    }
+    std::ranges::stable_sort(drops, std::greater{}, &Candidate::score);
+    return drops;
+}
+
+void sort_by_parent_and_move(std::vector<Candidate>& candidates) {
+    std::ranges::sort(candidates, {}, [](const Candidate& one) { return std::pair(one.parent, one.move.code); });
+}
+
+void check_place(const Evaluator& evaluator, const std::vector<Board>& boards, const std::vector<Candidate>& drops) {
+    std::vector<const Board*> parents;
+    std::vector<Move> moves;
+    std::vector<Board> expected_children;
+    std::vector<Score> expected_scores;
+    for (const Candidate& candidate : drops) {
+        parents.push_back(&boards[candidate.parent]);
+        moves.push_back(candidate.move);
+        const reference::Played played = reference::play({evaluator.field(), *parents.back()}, candidate.move);
+        expected_children.push_back(played.after_clear.board());
+        expected_scores.push_back(score(evaluator.move_terms(), played, evaluator.moment()));
+
+        Board alone = *parents.back();
+        const int cleared = alone.play(candidate.move, evaluator.field().width);
+        if (cleared != played.rows_cleared || alone != expected_children.back()) FAIL("Board::play differs");
+    }
+    for (const Isa isa : available_isas()) {
+        INFO(name_of(isa));
+        std::vector<Board> children(drops.size());
+        std::vector<Score> scores(drops.size());
+        kernels_for(isa).place(evaluator, parents, moves.data(), children.data(), scores.data());
+        REQUIRE((children == expected_children));
+        REQUIRE(scores == expected_scores);
+    }
+}
+
+void check_kernels(const Evaluator& evaluator, const std::vector<Board>& boards, PieceSet pieces, int keep) {
+    std::vector<Score> expected_best;
+    std::vector<std::uint8_t> expected_legal;
+    std::vector<Candidate> expected_kept;
+    for (const Piece piece : pieces) {
+        for (int parent = 0; parent < std::ssize(boards); ++parent) {
+            const std::vector<Candidate> drops = reference_drops(evaluator, boards[parent], piece, parent);
+            const Candidate best = drops.empty() ? Candidate{} : drops.front();
+            expected_best.push_back(best.score);
+            expected_legal.push_back(static_cast<std::uint8_t>(drops.size()));
+            std::copy_n(drops.begin(), std::min<std::size_t>(keep, drops.size()), std::back_inserter(expected_kept));
+
+            for (const Isa isa : available_isas()) {
+                INFO(name_of(isa) << ", alone");
+                const BestDrop lone = kernels_for(isa).best_drop(evaluator, boards[parent], piece);
+                REQUIRE(std::tuple(lone.score, lone.move.code, lone.legal) ==
+                        std::tuple(best.score, best.move.code, std::ssize(drops)));
+            }
+        }
+    }
+    sort_by_parent_and_move(expected_kept);
+
+    for (const Isa isa : available_isas()) {
+        INFO(name_of(isa));
+        std::vector<Score> best(expected_best.size());
+        std::vector<std::uint8_t> legal(best.size());
+        std::vector<Candidate> kept(best.size() * keep);
+        const Ranking out{best.data(), legal.data(), kept.data()};
+        kept.resize(kernels_for(isa).rank_drops(evaluator, pointers_to(boards), pieces, keep, out));
+        sort_by_parent_and_move(kept);
+        REQUIRE(best == expected_best);
+        REQUIRE(legal == expected_legal);
+        REQUIRE((kept == expected_kept));
+    }
+    check_place(evaluator, boards, expected_kept);
+}
+
+void check_random_case(std::uint64_t seed, int width, int height, int most_boards) {
+    INFO("seed " << seed << " on " << width << "x" << height);
+    Dice dice(seed);
+    const Field field{width, height, dice.chance(50) ? Overflow::Before : Overflow::After};
+    RandomTerms random(dice, field);
+    const Evaluator evaluator(field, random.terms, dice.chance(80) ? Moment::AfterClear : Moment::BeforeClear);
+
+    // The limits of each lane width, and one row more.
+    const int tallest = std::array{kTallest16, kTallest16, kTallest16 + 1, kTallest32, kMaxHeight}[dice.roll(0, 4)];
+    std::vector<Board> boards(dice.roll(1, most_boards));
+    for (Board& board : boards) board = random_board(dice, field, std::min(tallest, height));
+    const PieceSet pieces{static_cast<std::uint8_t>(dice.roll(1, 127))};
+    check_kernels(evaluator, boards, pieces, std::array{0, 1, 2, 8, kMaxDrops}[dice.roll(0, 4)]);
+}
+
+TEST_CASE("every ISA scores, ranks and places as the reference does on every size of field") {
+    for (int width = kMinSide; width <= kMaxWidth; ++width) {
+        for (int height = kMinSide; height <= kMaxHeight; ++height) {
+            check_random_case(100 * width + height, width, height, 5);
+        }
+    }
+}
+
+TEST_CASE("every ISA agrees with the reference on full and part-filled batches", "[emulated]") {
+    Dice dice(1);
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) check_random_case(seed, dice.roll(4, 11), dice.roll(4, 30), 100);
+}
+
+TEST_CASE("each feature alone agrees with the reference on every drop") {
+    Dice dice(2);
+    for (const FeatureInfo& info : feature_catalogue()) {
+        for (const Field field : {Field{10, 11}, Field{5, 20, Overflow::After}, Field{16, 40}}) {
+            INFO(info.name << " on " << field.width << "x" << field.height);
+            std::array terms = {Term{{info.feature, info.values(field.width) - 1}, 1}};
+            std::vector<Board> boards(field.width == 16 ? 4 : 24);
+            for (Board& board : boards) board = random_board(dice, field, field.height);
+            check_kernels(Evaluator(field, terms), boards, PieceSet::all(), kMaxDrops);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace minolab::test
