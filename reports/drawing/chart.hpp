@@ -1,0 +1,63 @@
+// A chart as data. Ticks, legend, colours, label placement and its table all follow from it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/drawing/canvas.hpp"
+#include "reports/drawing/scale.hpp"
+#include "reports/table.hpp"
+#include "reports/text.hpp"
+
+namespace minolab::reports {
+
+struct Axis {
+    std::string title;  ///< With its unit.
+    Spacing spacing = Spacing::Linear;
+};
+
+/// One that an axis cannot show is left out of the drawing, and stays in the table.
+struct Point {
+    double x = kUnknown;
+    double y = kUnknown;
+    double low = kUnknown;  ///< The interval around y.
+    double high = kUnknown;
+    std::string label{};
+    bool is_lower_bound = false;  ///< Drawn as an arrow from y.
+};
+
+enum class Mark {
+    Dots,
+    Joined,  ///< Dots on a line.
+    Curve,   ///< A bare line, its interval a band.
+    Bars,
+    Guide,  ///< A dashed line in ink to compare with, left out of the table.
+};
+
+struct Series {
+    std::string name;
+    Mark mark = Mark::Joined;
+    std::vector<Point> points{};
+};
+
+struct Chart {
+    Axis x;
+    Axis y;
+    std::vector<Series> series{};
+    /// Makes x an index into these names, and turns the chart on its side, a row for each.
+    std::vector<std::string> categories{};
+    /// What the legend and the table call the points' intervals.
+    std::string interval = "95% interval";
+
+    /// The series of that name, which is added if it is new.
+    Series& series_named(const std::string& name, Mark mark = Mark::Joined);
+    /// The x of that category, which is added if it is new.
+    double category(const std::string& name);
+
+    bool has_points() const;
+    Table table() const;
+    /// Returns the height that it took.
+    double draw(Canvas& canvas) const;
+};
+
+}  // namespace minolab::reports

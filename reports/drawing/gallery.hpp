@@ -1,0 +1,40 @@
+// Boards side by side, each with the piece that lands on it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/drawing/canvas.hpp"
+#include "reports/table.hpp"
+
+namespace minolab::reports {
+
+/// Counted from 0 at the bottom left.
+struct Square {
+    int x = 0;
+    int y = 0;
+    auto operator<=>(const Square&) const = default;
+};
+
+/// Such as "3,0 4,0 4,1 5,0".
+std::string text_of(const std::vector<Square>& cells);
+
+struct BoardPicture {
+    std::string board;  ///< Rows from top to bottom, split by '/', with '.' for an empty cell.
+    std::vector<Square> piece{};
+    std::vector<std::string> caption{};  ///< A line each.
+};
+
+struct Gallery {
+    int columns = 10;
+    int rows = 20;
+    std::vector<BoardPicture> pictures{};
+    /// Whether to leave out the rows that are empty in every picture.
+    bool crops = false;
+
+    Table table() const;
+    /// Returns the height that it took.
+    double draw(Canvas& canvas) const;
+};
+
+}  // namespace minolab::reports

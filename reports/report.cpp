@@ -1,0 +1,106 @@
+#include "reports/report.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "reports/page/page.hpp"
+#include "reports/sections/sections.hpp"
+
+namespace minolab::reports {
+namespace {
+
+struct Kind {
+    std::string_view command;
+    std::string_view title;
+    void (*describe)(const Json& result, const ReportOptions& options, Section& section);
+};
+
+/// A command with figures of its own needs a row here. Any other gets a table of its numbers.
+constexpr auto kKinds = std::to_array<Kind>({
+    {"sweep", "Sweep", describe_sweep},
+    {"endure", "Endurance", describe_endurance},
+    {"survival", "Survival", describe_survival},
+    {"play", "A game", describe_game},
+    {"analyse", "A position", describe_analysis},
+    {"features", "A board's features", describe_features},
+});
+
+[[noreturn]] void refuse(const std::string& name, std::string_view problem) {
+    throw UnusableFile(
+        fmt::format("{}: {}; a report takes what --out, --record or --benchmark_out saved", name, problem));
+}
+
+void describe_numbers(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    Table& table = section.tables.emplace_back(Table{{"Key", "Value"}});
+    for (const auto& [key, value] : result.members()) {
+        const std::string text = value.is_number() ? readable(value.number(), 6) : value.text();
+        if (key != "format" && text.find_first_not_of(',') != std::string::npos) table.rows.push_back({key, text});
+    }
+}
+
+Section section_of(const Source& source, const ReportOptions& options) {
+    const Json& result = source.json;
+    const std::string command = result["command"].text();
+    if (command.empty() || !result["format"].is_number()) refuse(source.name, "this JSON is of another kind");
+    if (result["format"].number() != 1) {
+        refuse(source.name, fmt::format("it has format {}, and this version reads 1", result["format"].text()));
+    }
+    const auto* found = std::ranges::find(kKinds, command, &Kind::command);
+    const Kind kind = found != kKinds.end() ? *found : Kind{command, command, describe_numbers};
+    const std::string bot = result["config"]["bot"]["name"].text();
+    Section section{bot.empty() ? std::string(kind.title) : fmt::format("{}: {}", kind.title, bot),
+                    setting_of(source),
+                    command_of(source),
+                    {},
+                    warnings_about(source)};
+    try {
+        kind.describe(result, options, section);
+    } catch (const UnusableFile& error) {
+        refuse(source.name, error.what());
+    }
+    return section;
+}
+
+}  // namespace
+
+Source Source::parse(std::string name, std::string_view text) {
+    try {
+        Json json = Json::parse(text);
+        return {std::move(name), std::move(json)};
+    } catch (const UnusableFile& error) {
+        refuse(name, error.what());
+    }
+}
+
+Report make_report(const std::vector<Source>& sources, const ReportOptions& options) {
+    std::vector<Section> sections;
+    std::vector<Profile> profiles;
+    for (const Source& source : sources) {
+        if (!source.json["benchmarks"].is_list()) {
+            sections.push_back(section_of(source, options));
+        } else if (profiles.emplace_back(source).timings().empty()) {
+            refuse(source.name, "it holds no finished benchmark");
+        }
+    }
+    if (!options.baseline.empty()) {
+        const auto baseline = std::ranges::find(profiles, options.baseline, &Profile::path);
+        if (baseline == profiles.end()) {
+            throw UnusableFile(fmt::format("--baseline {}: not a profile or Google Benchmark JSON", options.baseline));
+        }
+        std::rotate(profiles.begin(), baseline, baseline + 1);
+    }
+    if (!profiles.empty()) sections.push_back(describe_profiles(std::move(profiles)));
+
+    Report report{page_of(sections), {}, {}};
+    for (int number = 0; const Section& section : sections) {
+        report.warnings.insert(report.warnings.end(), section.warnings.begin(), section.warnings.end());
+        for (const Figure& figure : section.figures) {
+            const std::string stem = file_stem(++number, figure);
+            report.figures.push_back({stem + ".svg", figure.svg});
+            report.figures.push_back({stem + ".csv", figure.table.csv()});
+        }
+    }
+    return report;
+}
+
+}  // namespace minolab::reports

@@ -1,0 +1,118 @@
+// Long runs: how far they got, how high the stack stood, and how they died.
+#include <algorithm>
+
+#include "reports/record.hpp"
+#include "reports/sections/sections.hpp"
+
+namespace minolab::reports {
+namespace {
+
+constexpr std::size_t kDeathsShown = 3;
+constexpr std::size_t kBoardsShown = 8;
+
+void add_progress(const Json& result, const std::string& amount, Section& section) {
+    Series progress{"this run", Mark::Curve};
+    for (const Json& sample : result["machine"]["progress"].items()) {
+        progress.points.push_back({sample.at(0).number(), sample.at(1).number()});
+    }
+    section.add("Progress", "A steady rate draws a straight line.",
+                Chart{{"Wall time (s)", Spacing::FromZero}, {amount, Spacing::FromZero}, {progress}});
+}
+
+void add_heights(const Json& result, Section& section) {
+    const std::vector<Json> counts = result["heights"].items();
+    double moves = 0;
+    for (const Json& count : counts) moves += count.is_number() ? count.number() : 0;
+    Series bars{counted(moves, "move"), Mark::Bars};
+    Table table{{"Stack height (rows)", "Moves", "Share of moves"}};
+    for (double height = 0; const Json& count : counts) {
+        bars.points.push_back({height, count.number() / moves});
+        table.rows.push_back({height++, count.number(), count.number() / moves});
+    }
+    section.add("Stack height",
+                "The highest column after each move. The log scale shows the rare tall stacks that kill.",
+                Chart{{"Stack height (rows)", Spacing::Whole}, {"Share of moves", Spacing::Log}, {bars}}, table);
+}
+
+void add_deaths(const Json& result, Section& section) {
+    std::vector<Json> deaths = result["death_records"].items();
+    deaths.resize(std::min(deaths.size(), kDeathsShown));
+    for (const Json& death : deaths) {
+        Gallery gallery = gallery_for(result);
+        const std::vector<Json> steps = death["steps"].items();
+        for (std::size_t left = std::min(steps.size(), kBoardsShown); left > 0; --left) {
+            const Json& step = steps[steps.size() - left];
+            const std::string queue = step["queue"].text();
+            const std::string piece = queue.substr(0, 1);
+            const std::string when = left == 1 ? "Death" : counted(static_cast<double>(left - 1), "move") + " before";
+            const std::string next = queue.size() > 1 ? ", then " + queue.substr(1) : "";
+            gallery.pictures.push_back({step["board"].text(),
+                                        cells_of(step["cells"]),
+                                        {when, step["cells"].exists() ? piece + next : piece + " has no place"}});
+        }
+        section.add(
+            "The boards before a death",
+            fmt::format("Stream {} died at piece {}, after a game of {}.", death["stream"].text(),
+                        readable(death["piece_number"].number()), counted(death["game_lines"].number(), "line")),
+            gallery);
+    }
+}
+
+void add_ladder(const Json& result, Section& section) {
+    Chart reached{{"Level (rows)"}, {"Times reached for each line cleared", Spacing::Log}};
+    Table table{{"Level", "Chance, given the level before", "Times reached a line"}};
+    for (const Json& rung : result["ladder"].items()) {
+        const double chance = rung["chance"].number();
+        Point point{reached.category(rung["level"].text()), rung["per_line"].number()};
+        if (chance > 0) point.label = "×" + readable(chance, 2);
+        // A death's rate is one over the lines a death, and so is its interval.
+        if (!rung["level"].is_number()) {
+            point.low = 1 / result["interval"].at(1).number();
+            point.high = 1 / result["interval"].at(0).number();
+        }
+        reached.series_named("estimate, with the chance of the step").points.push_back(point);
+        table.rows.push_back({rung["level"].text(), chance, point.y});
+    }
+    section.add("The splitting ladder",
+                "Games that reach a stack height are copied and played on, so a rare death is measured as a product of "
+                "likely steps.",
+                reached, table);
+}
+
+void summarise_play(const Json& result, Section& section) {
+    const double deaths = result["deaths"].number();
+    section.sentences.push_back(
+        fmt::format("It cleared {} with {} in {} s and {}, which gives {}.", counted(result["lines"].number(), "line"),
+                    counted(result["pieces"].number(), "piece"), readable(result["seconds"].number()),
+                    deaths == 0 ? "never died" : "died " + counted(deaths, "time"), strength_of(result)));
+    if (!result["mean_height"].is_number()) return;
+    section.sentences.push_back(fmt::format("The longest game had {}, and the stack stood {} rows high on average.",
+                                            counted(result["longest_game"].number(), "line"),
+                                            readable(result["mean_height"].number())));
+}
+
+}  // namespace
+
+void describe_endurance(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    summarise_play(result, section);
+    add_progress(result, "Lines cleared", section);
+    add_heights(result, section);
+    add_deaths(result, section);
+}
+
+void describe_survival(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    if (result["ladder"].exists()) {
+        section.sentences.push_back(fmt::format("Splitting gives {}, from {} and {} in {} s.", strength_of(result),
+                                                counted(result["replications"].number(), "replication"),
+                                                counted(result["pieces"].number(), "piece"),
+                                                readable(result["seconds"].number())));
+    } else {
+        summarise_play(result, section);
+    }
+    add_ladder(result, section);
+    add_progress(result, "Pieces played", section);
+    add_heights(result, section);
+    add_deaths(result, section);
+}
+
+}  // namespace minolab::reports

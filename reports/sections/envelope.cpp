@@ -1,0 +1,80 @@
+// What every result says about itself.
+#include <algorithm>
+#include <cstdlib>
+
+#include "reports/sections/sections.hpp"
+
+namespace minolab::reports {
+
+std::string counted(double count, std::string_view noun) {
+    return fmt::format("{} {}{}", readable(count), noun, count == 1 ? "" : "s");
+}
+
+std::string setting_of(const Source& source) {
+    const Json config = source.json["config"];
+    const Json machine = source.json["machine"];
+    std::vector<std::string> parts;
+    const auto add = [&](std::string_view before, const Json& value, std::string_view after = "") {
+        if (!value.text().empty()) parts.push_back(fmt::format("{}{}{}", before, value.text(), after));
+    };
+    add("", config["rules"]["name"], " rules");
+    add("", config["rules"]["size"]);
+    add("preview ", config["rules"]["preview"]);
+    add("depth ", config["bot"]["search"]["depth"]);
+    add("seed ", config["seed"]);
+    add("", machine["cpu"]);
+    add("", machine["isa"]);
+    if (machine["threads"].is_number()) parts.push_back(counted(machine["threads"].number(), "thread"));
+    if (machine["ranks"].number() > 1) add("", machine["ranks"], " ranks");
+    add("minolab ", machine["version"]);
+    if (!source.name.empty()) parts.push_back(source.name);
+    return joined(parts, " · ");
+}
+
+std::string command_of(const Source& source) {
+    std::vector<std::string> words;
+    for (const Json& word : source.json["machine"]["command_line"].items()) words.push_back(word.text());
+    if (words.empty()) return shell_line({"minolab", "rerun", source.name});
+    words[0] = "minolab";
+    return shell_line(words);
+}
+
+bool is_debug_build(const std::string& build_type) { return build_type == "Debug" || build_type == "debug"; }
+
+std::vector<std::string> warnings_about(const Source& source) {
+    std::vector<std::string> warnings;
+    if (source.json["interrupted"].is_true())
+        warnings.emplace_back("The run was interrupted; this is the part it did.");
+    if (is_debug_build(source.json["machine"]["build_type"].text())) {
+        warnings.emplace_back("A debug build made this result, so its timings say little.");
+    }
+    return warnings;
+}
+
+Gallery gallery_for(const Json& result) {
+    const std::vector<std::string> sides = split(result["config"]["rules"]["size"].text(), 'x');
+    if (sides.size() != 2) return {};
+    const auto side = [&](int index, long most) {
+        return static_cast<int>(std::clamp(std::strtol(sides[index].c_str(), nullptr, 10), 4L, most));
+    };
+    return {side(0, 16), side(1, 40)};
+}
+
+std::string strength_of(const Json& result) {
+    const auto rounded = [](const Json& lines) {
+        return lines.number() >= 1e6 ? abbreviated(lines.number(), 3) : readable(lines.number());
+    };
+    const Json low = result["interval"].at(0);
+    const Json high = result["interval"].at(1);
+    if (!result["lines_per_death"].is_number()) {
+        return low.number() > 0
+                   ? fmt::format("at least {} lines a death (the lower end of a 95% interval)", rounded(low))
+                   : "an unknown number of lines a death";
+    }
+    const std::string estimate = rounded(result["lines_per_death"]) + " lines a death";
+    if (!low.is_number()) return estimate + " (no interval)";
+    return fmt::format("{} (95% interval {} {})", estimate, rounded(low),
+                       high.is_number() ? "to " + rounded(high) : "and up");
+}
+
+}  // namespace minolab::reports

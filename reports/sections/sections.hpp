@@ -1,0 +1,35 @@
+// What the page says about each kind of result, and the parts that they share.
+#pragma once
+
+#include "reports/report.hpp"
+#include "reports/section.hpp"
+#include "reports/sections/timings.hpp"
+
+namespace minolab::reports {
+
+void describe_sweep(const Json& result, const ReportOptions& options, Section& section);
+void describe_endurance(const Json& result, const ReportOptions& options, Section& section);
+void describe_survival(const Json& result, const ReportOptions& options, Section& section);
+void describe_game(const Json& result, const ReportOptions& options, Section& section);
+void describe_analysis(const Json& result, const ReportOptions& options, Section& section);
+void describe_features(const Json& result, const ReportOptions& options, Section& section);
+
+/// Sets them side by side, against the first.
+Section describe_profiles(std::vector<Profile> profiles);
+
+/// The rules, search and machine, in a line.
+std::string setting_of(const Source& source);
+std::string command_of(const Source& source);
+std::vector<std::string> warnings_about(const Source& source);
+bool is_debug_build(const std::string& build_type);
+
+/// An empty gallery for the result's field.
+Gallery gallery_for(const Json& result);
+
+/// Such as "445 lines a death (95% interval 432 to 460)" or, with no estimate, its lower bound.
+std::string strength_of(const Json& result);
+
+/// Such as "1 line" or "2,000 lines".
+std::string counted(double count, std::string_view noun);
+
+}  // namespace minolab::reports

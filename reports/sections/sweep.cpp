@@ -1,0 +1,165 @@
+// What looking further ahead buys, and what it costs.
+#include <algorithm>
+
+#include "reports/sections/sections.hpp"
+
+namespace minolab::reports {
+namespace {
+
+struct Row {
+    Json json;
+    std::string family;  ///< All that is varied but the depth. A family is a series.
+    double depth;
+    double cost;
+    double strength;  ///< The estimate or, for a row with too few deaths, the lower bound.
+    bool ranked;
+
+    std::string name() const { return fmt::format("{} at depth {}", family, readable(depth)); }
+};
+
+std::vector<Row> rows_of(const Json& result) {
+    std::vector<Row> rows;
+    for (const Json& json : result["rows"].items()) {
+        std::string family = json["bot"].text();
+        for (const Json& varied : result["varied"].items()) {
+            const std::string option = varied.text();
+            if (option != "bot" && option != "depth") family += fmt::format(", {} {}", option, json[option].text());
+        }
+        const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
+        rows.push_back({json, family, json["depth"].number(), json["ms_per_move"].number(),
+                        (ranked ? json["lines_per_death"] : json["interval"].at(0)).number(), ranked});
+    }
+    return rows;
+}
+
+/// A lower bound counts as it stands, so an unranked row is named only if even that beats the rest.
+const Row* strongest_within(const std::vector<Row>& rows, double milliseconds) {
+    const Row* best = nullptr;
+    for (const Row& row : rows) {
+        if (row.cost <= milliseconds && row.strength > (best != nullptr ? best->strength : 0)) best = &row;
+    }
+    return best;
+}
+
+std::string verdict_on(const Row& best, const std::vector<Row>& rows, double milliseconds) {
+    const double low = best.json["interval"].at(0).number();
+    const auto rivals = std::ranges::count_if(rows, [&](const Row& row) {
+        return &row != &best && row.cost <= milliseconds && !(row.json["interval"].at(1).number() < low);
+    });
+    const std::string doubt = rivals == 0 ? ""
+                                          : fmt::format(", though the interval{} of {} it", rivals == 1 ? "" : "s",
+                                                        rivals == 1 ? "one other setting overlaps"
+                                                                    : fmt::format("{} others overlap", rivals));
+    return fmt::format("{}, with {} at {} ms a move{}.", best.name(), strength_of(best.json), readable(best.cost),
+                       doubt);
+}
+
+void summarise(const std::vector<Row>& rows, Section& section) {
+    const auto unranked = std::ranges::count(rows, false, &Row::ranked);
+    if (unranked == std::ssize(rows)) {
+        section.sentences.emplace_back(
+            "No setting died often enough to be ranked, so strengths are lower bounds, which grow with the lines "
+            "played. "
+            "A lower field, such as --size 10x5, brings deaths.");
+    } else {
+        const Row* quick = strongest_within(rows, 1);
+        const Row* frame = strongest_within(rows, 16);
+        if (quick == nullptr) {
+            section.sentences.push_back(fmt::format("No setting moves within {} ms.", frame == nullptr ? 16 : 1));
+        } else if (quick != frame) {
+            section.sentences.push_back("Within 1 ms a move, the strongest setting is " + verdict_on(*quick, rows, 1));
+        }
+        if (frame != nullptr) {
+            section.sentences.push_back(fmt::format("Within {}16 ms a move, the strongest setting is {}",
+                                                    quick == frame ? "1 ms and within " : "",
+                                                    verdict_on(*frame, rows, 16)));
+        }
+        if (unranked > 0) {
+            section.sentences.push_back(counted(static_cast<double>(unranked), "setting") +
+                                        " had too few deaths to rank.");
+        }
+    }
+    const Row* deepest = nullptr;
+    for (const Row& row : rows) {
+        if (row.cost <= 16 && row.depth > (deepest != nullptr ? deepest->depth : 0)) deepest = &row;
+    }
+    if (deepest != nullptr && unranked > 0) {
+        section.sentences.push_back(fmt::format("The deepest search within 16 ms a move is {}, at {} ms.",
+                                                deepest->name(), readable(deepest->cost)));
+    }
+}
+
+/// A staircase: at each cost, the most strength that it buys.
+Series pareto_front(std::vector<Row> rows) {
+    std::erase_if(rows, [](const Row& row) { return !row.json["pareto"].is_true() || !is_known(row.cost); });
+    std::ranges::sort(rows, {}, &Row::cost);
+    Series front{"Pareto front", Mark::Guide};
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+        front.points.push_back({rows[i - 1].cost, rows[i - 1].strength});
+        front.points.push_back({rows[i].cost, rows[i - 1].strength});
+        front.points.push_back({rows[i].cost, rows[i].strength});
+    }
+    return front;
+}
+
+Table table_of(const std::vector<Row>& rows) {
+    Table table{{"Setting", "Depth", "ms a move", "ms a move, 99th percentile", "Evaluations a move",
+                 "ns an evaluation", "Lines", "Deaths", "Lines a death", "95% interval, from", "95% interval, to",
+                 "Pareto front", "Plies"}};
+    for (const Row& row : rows) {
+        auto& cells = table.rows.emplace_back(std::vector<Table::Cell>{row.family});
+        for (const char* key : {"depth", "ms_per_move", "ms_per_move_p99", "evaluations_per_move", "ns_per_evaluation",
+                                "lines", "deaths", "lines_per_death"}) {
+            cells.emplace_back(row.json[key].number());
+        }
+        const char* const front = row.json["pareto"].is_true() ? "yes" : "no";
+        cells.insert(cells.end(), {row.json["interval"].at(0).number(), row.json["interval"].at(1).number(),
+                                   row.ranked ? front : "unranked", row.json["plies"].text()});
+    }
+    return table;
+}
+
+void add_strength(const std::vector<Row>& rows, Section& section) {
+    Chart chart{{"Time a move (ms)", Spacing::Log}, {"Strength (lines a death)", Spacing::Log}};
+    for (const Row& row : rows) {
+        Point point{row.cost, row.strength, kUnknown, kUnknown, readable(row.depth), !row.ranked};
+        if (row.ranked) point.low = row.json["interval"].at(0).number();
+        if (row.ranked) point.high = row.json["interval"].at(1).number();
+        chart.series_named(row.family, Mark::Dots).points.push_back(point);
+    }
+    chart.series.push_back(pareto_front(rows));
+    section.add(
+        "Strength against cost",
+        "Each number is a search depth. Time is what one game waits for a move. Arrows rise from the lower bound "
+        "of a setting with too few deaths to rank.",
+        chart, table_of(rows));
+    if (!chart.has_points()) section.tables.push_back(table_of(rows));
+}
+
+Chart by_depth(const std::vector<Row>& rows, std::string_view key, const Axis& axis) {
+    Chart chart{{"Search depth (plies)", Spacing::Whole}, axis};
+    for (const Row& row : rows) chart.series_named(row.family).points.push_back({row.depth, row.json[key].number()});
+    return chart;
+}
+
+}  // namespace
+
+void describe_sweep(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    if (!result["rows"].is_list()) throw UnusableFile("this sweep has no rows");
+    const std::vector<Row> rows = rows_of(result);
+    std::vector<std::string> bots;
+    for (const Row& row : rows) {
+        if (std::ranges::count(bots, row.json["bot"].text()) == 0) bots.push_back(row.json["bot"].text());
+    }
+    section.title = "Sweep: " + shortened(joined(bots, ", "), 80);
+    summarise(rows, section);
+    add_strength(rows, section);
+    section.add("Nodes by ply", "A node, or evaluation, is one legal placement in the search tree.",
+                by_depth(rows, "evaluations_per_move", {"Nodes a move", Spacing::Log}));
+    section.add("Time a node by ply", "Wall time over nodes. Deeper searches fill more vector lanes and threads.",
+                by_depth(rows, "ns_per_evaluation", {"Time a node (ns)", Spacing::Log}));
+    section.add("Stack height by ply", "The highest column after a move, as a mean over the moves played.",
+                by_depth(rows, "mean_height", {"Mean stack height (rows)", Spacing::FromZero}));
+}
+
+}  // namespace minolab::reports

@@ -1,0 +1,150 @@
+#include "reports/sections/timings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "reports/sections/sections.hpp"
+
+namespace minolab::reports {
+namespace {
+
+/// Student's t for a 95% interval. Degrees of freedom are rounded down, which errs on the wide side.
+double student_t(double freedom) {
+    constexpr std::array kFirst = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
+    if (!(freedom > 0.999)) return kUnknown;
+    if (freedom < kFirst.size() + 1) return kFirst[static_cast<std::size_t>(std::min(freedom + 0.001, 10.0)) - 1];
+    return 1.959964 + 2.3723 / freedom + 3.1 / (freedom * freedom);
+}
+
+Estimate from_logs(double mean, double half_width) {
+    return {std::exp(mean), std::exp(mean - half_width), std::exp(mean + half_width)};
+}
+
+double wall_nanoseconds(const Json& run) {
+    const std::string unit = run["time_unit"].text();
+    return run["real_time"].number() * (unit == "s" ? 1e9 : unit == "ms" ? 1e6 : unit == "us" ? 1e3 : 1);
+}
+
+/// Google Benchmark rates items by CPU time unless the name says otherwise.
+double nanoseconds_an_item(const Json& run, bool by_wall_time) {
+    if (!run["items_per_second"].is_number()) return wall_nanoseconds(run);
+    return 1e9 / run["items_per_second"].number() *
+           (by_wall_time ? 1 : run["real_time"].number() / run["cpu_time"].number());
+}
+
+Timing named(const std::string& run_name) {
+    std::vector<std::string> parts = split(run_name, '/');
+    std::erase_if(parts, [](const std::string& part) {
+        return part == "real_time" || part.starts_with("min_time:") || part.starts_with("repeats:");
+    });
+    const auto number = [&](std::size_t index, const std::string& key) {
+        if (index >= parts.size() || !parts[index].starts_with(key)) return 0;
+        return static_cast<int>(std::clamp(std::strtol(&parts[index][key.size()], nullptr, 10), 0L, 1L << 30));
+    };
+    Timing timing{joined(parts, "/")};
+    if (parts.size() == 4 && number(2, "lanes:") > 0 && number(3, "batch:") > 0) {
+        timing = {timing.name, parts[0], parts[1], number(2, "lanes:"), number(3, "batch:")};
+    } else if (parts.size() == 3 && parts[0] == "search" && number(2, "threads:") > 0) {
+        timing = {.name = timing.name, .kernel = parts[1], .threads = number(2, "threads:")};
+    }
+    return timing;
+}
+
+double mean_of(const std::vector<Json>& runs, std::string_view key) {
+    double sum = 0;
+    for (const Json& run : runs) sum += run[key].number();
+    return sum / static_cast<double>(runs.size());
+}
+
+/// Uses the repetitions themselves or, where the file has only their aggregates, the mean and the deviation.
+Timing summary_of(const std::string& run_name, const std::vector<Json>& entries) {
+    Timing timing = named(run_name);
+    const auto entries_called = [&](std::string_view aggregate) {
+        std::vector<Json> found = entries;
+        std::erase_if(found, [&](const Json& entry) { return entry["aggregate_name"].text() != aggregate; });
+        return found;
+    };
+    const bool has_repetitions = !entries_called("").empty();
+    const std::vector<Json> runs = entries_called(has_repetitions ? "" : "mean");
+    std::vector<double> logs;
+    logs.reserve(runs.size());
+    const bool by_wall_time = run_name.find("/real_time") != std::string::npos;
+    for (const Json& run : runs) logs.push_back(std::log(nanoseconds_an_item(run, by_wall_time)));
+
+    timing.runs = static_cast<double>(logs.size());
+    timing.mean_log = timing.variance_log = logs.empty() ? kUnknown : 0;
+    for (const double log : logs) timing.mean_log += log / timing.runs;
+    for (const double log : logs) timing.variance_log += std::pow(log - timing.mean_log, 2) / (timing.runs - 1);
+    if (logs.size() == 1) timing.variance_log = kUnknown;
+    if (!has_repetitions) {
+        timing.runs = mean_of(runs, "repetitions");
+        timing.variance_log = std::pow(mean_of(entries_called("stddev"), "real_time") / mean_of(runs, "real_time"), 2);
+    }
+    timing.cycles = mean_of(runs, "cycles");
+    timing.instructions = mean_of(runs, "instructions");
+    timing.cpu_share = mean_of(runs, "cpu_time") / mean_of(runs, "real_time");
+    return timing;
+}
+
+}  // namespace
+
+Estimate Timing::nanoseconds() const {
+    return from_logs(mean_log, student_t(runs - 1) * std::sqrt(variance_log / runs));
+}
+
+Estimate Timing::over(const Timing& other) const {
+    const double mine = variance_log / runs;
+    const double theirs = other.variance_log / other.runs;
+    const double sum = mine + theirs;
+    const double freedom = sum * sum / (mine * mine / (runs - 1) + theirs * theirs / (other.runs - 1));
+    return from_logs(mean_log - other.mean_log, sum == 0 ? 0 : student_t(freedom) * std::sqrt(sum));
+}
+
+Profile::Profile(const Source& source) : label(source.name), source_(source) {
+    std::vector<std::string> names;
+    std::map<std::string, std::vector<Json>> entries;
+    for (const Json& entry : source.json["benchmarks"].items()) {
+        if (entry["error_occurred"].is_true() || entry["skipped"].is_true()) continue;
+        const std::string name = entry[entry["run_name"].exists() ? "run_name" : "name"].text();
+        if (entries[name].empty()) names.push_back(name);
+        entries[name].push_back(entry);
+    }
+    for (const std::string& name : names) {
+        Timing timing = summary_of(name, entries[name]);
+        if (is_known(timing.mean_log) && indexes_.emplace(timing.name, timings_.size()).second) {
+            timings_.push_back(std::move(timing));
+        }
+    }
+}
+
+const Timing* Profile::find(const std::string& name) const {
+    const auto found = indexes_.find(name);
+    return found == indexes_.end() ? nullptr : &timings_[found->second];
+}
+
+std::vector<std::string> Profile::warnings() const {
+    std::vector<std::string> warnings;
+    const auto warn = [&](const std::string& problem) { warnings.push_back(fmt::format("{} {}", label, problem)); };
+    // Debian's Google Benchmark calls itself a debug build, so the program's own word comes first.
+    if (is_debug_build(context()[context()["build_type"].exists() ? "build_type" : "library_build_type"].text())) {
+        warn("comes from a debug build; its timings say little.");
+    }
+    if (const std::string emulator = context()["emulator"].text(); !emulator.empty() && emulator != "none") {
+        warn(fmt::format("ran under an emulator ({}); its timings are not a real CPU's.", emulator));
+    }
+    const double load = context()["load_avg"].at(0).number();
+    const double cpus = context()["num_cpus"].number();
+    const auto starved = static_cast<double>(std::ranges::count_if(
+        timings_, [](const Timing& timing) { return timing.lanes > 0 && timing.cpu_share < 0.9; }));
+    if (starved > 0.05 * static_cast<double>(timings_.size())) {
+        warn(fmt::format("ran on a busy machine: {} lost over a tenth of their time to other work.",
+                         counted(starved, "benchmark")));
+    } else if (load > std::max(1.0, cpus / 2)) {
+        warn(fmt::format("started on a busy machine, with a load of {} on {}.", readable(load), counted(cpus, "CPU")));
+    }
+    if (source_.json["interrupted"].is_true()) warn("was interrupted, and has fewer repetitions than were asked for.");
+    return warnings;
+}
+
+}  // namespace minolab::reports

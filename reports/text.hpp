@@ -1,0 +1,42 @@
+// Numbers as people read them, and users' text made safe for each kind of file.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace minolab::reports {
+
+inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+inline bool is_known(double value) { return std::isfinite(value); }
+
+/// Such as 0.0123, 45.7 or 1,234,567: a whole part is never rounded. A dash where unknown.
+std::string readable(double value, int digits = 3);
+
+/// Such as 0.5, 20k, 3M or 10⁻⁶, for the ticks of an axis.
+std::string abbreviated(double value, int digits = 6);
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// The characters in UTF-8 text.
+int length_of(std::string_view text);
+
+/// With an ellipsis in the middle, if it has more characters than `length`.
+std::string shortened(std::string_view text, int length);
+
+/// Safe as content or as a quoted attribute, in HTML and in SVG. What XML cannot hold becomes U+FFFD.
+std::string escaped(std::string_view text);
+
+/// A quoted field. An apostrophe goes before whatever a spreadsheet would run as a formula.
+std::string csv_field(std::string_view text);
+
+/// A line that a shell splits into these very words.
+std::string shell_line(const std::vector<std::string>& words);
+
+}  // namespace minolab::reports

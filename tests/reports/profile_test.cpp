@@ -1,0 +1,86 @@
+#include "reports/pages.hpp"
+#include "reports/sections/timings.hpp"
+
+namespace minolab::reports {
+namespace {
+
+constexpr std::string_view kScalar = "last_ply/scalar/lanes:16/batch:512";
+constexpr std::string_view kVector = "last_ply/avx2/lanes:16/batch:512";
+
+/// Repetitions, as Google Benchmark writes them, of an iteration of 1000 boards.
+std::string runs(std::string_view name, const std::vector<double>& nanoseconds, double cpu_share = 1) {
+    std::vector<std::string> entries(nanoseconds.size());
+    std::ranges::transform(nanoseconds, entries.begin(), [&](double time) {
+        return fmt::format(R"({{"run_name":"{}/real_time","real_time":{},"cpu_time":{},"time_unit":"us",)"
+                           R"("items_per_second":{},"cycles":{}}})",
+                           name, time, time * cpu_share, 1e9 / time, 3 * time);
+    });
+    return joined(entries, ",");
+}
+
+Source profile_of(const std::string& name, const std::vector<std::string>& entries, std::string_view context = "") {
+    return Source::parse(name, fmt::format(R"({{"context":{{{}}},"benchmarks":[{}]}})", context, joined(entries, ",")));
+}
+
+}  // namespace
+
+TEST_CASE("a timing's interval is Student's, on the logarithms") {
+    // By hand: the logarithms to base 2 are 0, 1 and 2, so the mean is 1 with an error of 1 / sqrt(3), and t is 4.303.
+    const Estimate time = Profile(profile_of("a", {runs(kScalar, {1, 2, 4})})).timings()[0].nanoseconds();
+    CHECK(time.value == Approx(2));
+    CHECK(time.high == Approx(std::exp2(1 + 4.303 / std::sqrt(3))));
+    CHECK(time.low == Approx(std::exp2(1 - 4.303 / std::sqrt(3))));
+}
+
+TEST_CASE("a profile gives time, speed-up and cycles for each board") {
+    const Report report = make_report({profile_of("a", {runs(kScalar, {80, 80}), runs(kVector, {10, 10})})});
+    CHECK(has(report.html, "last_ply is fastest on avx2, at 10 ns a board, 8 times the speed of scalar"));
+    CHECK(std::stod(row_of(file_of(report, "speed-up-over-scalar.csv"), "avx2")[2]) == Approx(8));
+    CHECK(std::stod(row_of(file_of(report, "cycles-a-board.csv"), "avx2")[2]) == Approx(30));
+    CHECK(report.warnings.empty());
+}
+
+TEST_CASE("only differences beyond the noise are called faster or slower") {
+    const std::vector sources = {
+        profile_of("new", {runs("quiet", {110, 111, 109}), runs("noisy", {80, 110, 150}), runs("once", {50})}),
+        profile_of("old", {runs("quiet", {100, 101, 99}), runs("noisy", {70, 100, 140}), runs("once", {100})}),
+    };
+    const std::string csv = file_of(make_report(sources, {.baseline = "old"}), "new-against-old.csv");
+    CHECK(std::stod(row_of(csv, "quiet")[3]) == Approx(1.1).epsilon(0.001));
+    CHECK(row_of(csv, "quiet").back() == "\"slower\"");
+    CHECK(row_of(csv, "noisy").back() == "\"within the noise\"");
+    CHECK(row_of(csv, "once").back() == "\"no repetitions\"");
+    CHECK(row_of(file_of(make_report(sources), "old-against-new.csv"), "quiet").back() == "\"faster\"");
+    CHECK_THROWS_AS(make_report(sources, {.baseline = "neither"}), UnusableFile);
+}
+
+TEST_CASE("a file of aggregates alone still has intervals, and failed benchmarks are left out") {
+    const Profile profile(profile_of(
+        "a", {R"({"run_name":"BM_Sort/8","aggregate_name":"mean","repetitions":4,"real_time":2,"time_unit":"ms"})",
+              R"({"run_name":"BM_Sort/8","aggregate_name":"stddev","repetitions":4,"real_time":0.2,"time_unit":"ms"})",
+              R"({"run_name":"BM_Broken","error_occurred":true,"real_time":1})"}));
+    REQUIRE(profile.timings().size() == 1);
+    CHECK(profile.timings()[0].nanoseconds().value == Approx(2e6));
+    CHECK(profile.timings()[0].nanoseconds().high == Approx(2e6 * std::exp(3.182 * 0.1 / 2)));
+}
+
+TEST_CASE("thread scaling is the time on one thread over the time on many") {
+    const Report report =
+        make_report({profile_of("a", {runs("search/deep/threads:1", {9}), runs("search/deep/threads:4", {3})})});
+    CHECK(std::stod(row_of(file_of(report, "thread-scaling.csv"), ",4,")[2]) == Approx(3));
+}
+
+TEST_CASE("debug builds, emulators and busy machines are warned of") {
+    const auto warnings = [](std::string_view context, double cpu_share = 1) {
+        return joined(make_report({profile_of("a", {runs(kScalar, {1}, cpu_share)}, context)}).warnings, " ");
+    };
+    CHECK(has(warnings(R"("build_type":"Debug")"), "debug build"));
+    CHECK(has(warnings(R"("library_build_type":"debug")"), "debug build"));
+    CHECK(has(warnings(R"("emulator":"QEMU")"), "emulator (QEMU)"));
+    CHECK(has(warnings(R"("load_avg":[7.5],"num_cpus":8)"), "busy machine"));
+    CHECK(has(warnings("", 0.5), "busy machine"));
+    CHECK(
+        warnings(R"("build_type":"Release","library_build_type":"debug","emulator":"none","load_avg":[0.3])").empty());
+}
+
+}  // namespace minolab::reports

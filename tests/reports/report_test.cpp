@@ -1,0 +1,149 @@
+#include "reports/drawing/scale.hpp"
+#include "reports/pages.hpp"
+#include "reports/table.hpp"
+
+namespace minolab::reports {
+namespace {
+
+std::string error_for(std::string_view text) {
+    try {
+        make_report({Source::parse("runs/a.json", text)});
+    } catch (const UnusableFile& error) {
+        return error.what();
+    }
+    return "accepted";
+}
+
+std::string ranked(int depth, double milliseconds, double strength, bool pareto = true) {
+    return fmt::format(
+        R"({{"bot":"b","depth":{},"ms_per_move":{},"lines_per_death":{},"interval":[{},{}],"pareto":{}}})", depth,
+        milliseconds, strength, 0.9 * strength, 1.1 * strength, pareto);
+}
+
+Report sweep_of(const std::vector<std::string>& rows) {
+    return make_report({result_of("sweep", fmt::format(R"("rows":[{}])", joined(rows, ",")))});
+}
+
+}  // namespace
+
+TEST_CASE("numbers are written for people") {
+    CHECK(readable(1234567.8) == "1,234,568");
+    CHECK(readable(0.012345) == "0.0123");
+    CHECK(readable(-49.5) == "−49.5");
+    CHECK(readable(999.9) == "1,000");
+    CHECK(readable(1e-6) == "10⁻⁶");
+    CHECK(readable(2.5e-7) == "2.5×10⁻⁷");
+    CHECK(abbreviated(20000) == "20k");
+    CHECK(abbreviated(1.5e6) == "1.5M");
+}
+
+TEST_CASE("text that XML cannot hold is replaced, and the rest is kept") {
+    CHECK(escaped("a<b>&\"'") == "a&lt;b&gt;&amp;&quot;&#39;");
+    CHECK(escaped("é日本🙂") == "é日本🙂");
+    CHECK(escaped("a\x01z\xFF\xE6") == "a\uFFFDz\uFFFD\uFFFD");
+    CHECK(shortened("ééééézzzzz", 5) == "éé…zz");
+}
+
+TEST_CASE("CSV keeps formulas as text, and negative numbers as numbers") {
+    const Table table{{"=name", "n"}, {{"+1", -2.5}, {" @x", kUnknown}, {"a,\"b\"", 0.1}, {"-x", 1e21}}};
+    CHECK(table.csv() == "\"'=name\",\"n\"\n\"'+1\",-2.5\n\"' @x\",\n\"a,\"\"b\"\"\",0.1\n\"'-x\",1e+21\n");
+}
+
+TEST_CASE("a figure's command can be pasted into a shell") {
+    CHECK(shell_line({"minolab", "--bot", "it's $x", "--board", "#./##", ""}) ==
+          R"(minolab --bot 'it'\''s $x' --board '#./##' '')");
+}
+
+TEST_CASE("every range gets a few ticks, all inside it") {
+    const auto spacing = GENERATE(Spacing::Linear, Spacing::FromZero, Spacing::Log);
+    const double low = GENERATE(1e-90, 0.003, 1.0, 7.0, 1e15);
+    const double factor = GENERATE(1.0, 1.0000001, 1.01, 2.0, 5.0, 30.0, 2000.0, 1e9, 1e80);
+    const Scale scale(spacing, {low, low * factor, kUnknown});
+    const std::vector<double> ticks = scale.ticks(8);
+    CHECK(ticks.size() >= 2);
+    CHECK(ticks.size() <= 8);
+    for (std::size_t i = 1; i < ticks.size(); ++i) CHECK(scale.fraction(ticks[i - 1]) < scale.fraction(ticks[i]));
+    CHECK(scale.fraction(low) > 0);
+    CHECK(scale.fraction(low * factor) < 1);
+}
+
+TEST_CASE("a file that cannot be drawn is named, with the reason") {
+    const auto [text, reason] = GENERATE(table<std::string, std::string>({
+        {" \n", "is empty"},
+        {"{\"format\":1,\n\"command\":\"swe", "cut off at line 2"},
+        {"{\"format\":1,\n\n,}", "broken at line 3"},
+        {"name = \"mine\"", "not JSON"},
+        {"[1,2]", "another kind"},
+        {R"({"name":"package"})", "another kind"},
+        {R"({"format":2,"command":"sweep"})", "has format 2"},
+        {R"({"format":1,"command":"sweep"})", "has no rows"},
+        {R"({"format":1e999})", "too large"},
+        {R"({"context":{},"benchmarks":[]})", "no finished benchmark"},
+        {std::string(100000, '[') + std::string(100000, ']'), "another kind"},
+    }));
+    const std::string error = error_for(text);
+    INFO(error);
+    CHECK(error.starts_with("runs/a.json: "));
+    CHECK(has(error, reason));
+}
+
+TEST_CASE("a sweep names the strongest setting within 1 ms and within 16 ms") {
+    const Report report = sweep_of({ranked(1, 0.01, 10), ranked(2, 0.5, 200), ranked(3, 0.9, 100, false),
+                                    ranked(4, 12, 800), ranked(5, 17, 5000)});
+    CHECK(has(report.html,
+              "Within 1 ms a move, the strongest setting is b at depth 2, with 200 lines a death (95% "
+              "interval 180 to 220) at 0.5 ms a move."));
+    CHECK(has(report.html, "Within 16 ms a move, the strongest setting is b at depth 4, with 800 lines"));
+    const std::string svg = file_of(report, "strength-against-cost.svg");
+    for (const char* part :
+         {">Pareto front<", ">95% interval<", ">Time a move (ms)<", ">4<", "minolab rerun result.json"}) {
+        CHECK(has(svg, part));
+    }
+    CHECK_FALSE(has(svg, ">lower bound<"));
+}
+
+TEST_CASE("a sweep owns up to a lead that is within the noise") {
+    CHECK(has(sweep_of({ranked(1, 0.1, 100), ranked(2, 0.2, 105)}).html,
+              "the interval of one other setting overlaps it"));
+}
+
+TEST_CASE("a lone row with no deaths is drawn as a lower bound, and is not called the strongest") {
+    const Report report = sweep_of(
+        {R"({"bot":"b","depth":1,"ms_per_move":0.1,"lines_per_death":null,"interval":[271085,null],"pareto":null})"});
+    CHECK(has(file_of(report, "strength-against-cost.svg"), ">lower bound<"));
+    CHECK(has(report.html, "No setting died often enough"));
+    CHECK_FALSE(has(report.html, "strongest"));
+}
+
+TEST_CASE("a run with no deaths gives its bound, never its lines, as the strength") {
+    const Report report = make_report({result_of(
+        "endure", R"("lines":1000000,"deaths":0,"lines_per_death":null,"interval":[271085,null],"heights":[1,3,0])")});
+    CHECK(has(report.html, "never died, which gives at least 271,085 lines a death"));
+    CHECK(file_of(report, "stack-height.csv").ends_with("\n0,1,0.25\n1,3,0.75\n2,0,0\n"));
+}
+
+TEST_CASE("missing, null and mistyped values never put a non-number into a drawing") {
+    const std::string command = GENERATE("sweep", "endure", "survival", "play", "analyse", "features", "other");
+    const std::string odd = GENERATE("null", "0", "-1", "1e308", "\"x\"", "[]", "[[]]", "{}");
+    std::string keys = R"("config":{"rules":{"size":@}},"machine":{"progress":[[1,2],[@,@],@]},"heights":[@,1],
+        "rows":[@,{"depth":@,"ms_per_move":1,"lines_per_death":5,"interval":[@,@],"pareto":true,"mean_height":@}],
+        "ladder":[@,{"level":"death","per_line":0.1,"chance":@}],"interval":[@,@],"board":@,"terms":[{"share":@},{"share":1}],
+        "candidates":[@,{"cells":[[@,@]],"terms":[{"share":@}]}],"depths":[@,{"depth":@,"evaluations":@}],
+        "death_records":[@,{"steps":[@,{"cells":@}]}])";
+    const Report report = make_report({result_of(command, joined(split(keys, '@'), odd))});
+    CHECK(has(report.html, "</html>"));
+    for (const NamedFile& file : report.figures) {
+        INFO(file.name << " with " << odd);
+        CHECK_FALSE((has(file.content, "nan") || has(file.content, "inf")));
+    }
+}
+
+TEST_CASE("a bot's name stays text in the page, the SVG and the CSV") {
+    const Report report = sweep_of(
+        {R"({"bot":"=1+<img src=x>&","depth":1,"ms_per_move":1,"lines_per_death":5,"interval":[4,6],"pareto":true})"});
+    CHECK_FALSE(has(report.html, "<img"));
+    CHECK(has(file_of(report, "strength-against-cost.svg"), ">=1+&lt;img src=x&gt;&amp;<"));
+    CHECK(has(file_of(report, "strength-against-cost.csv"), "\n\"'=1+<img src=x>&\",1,"));
+}
+
+}  // namespace minolab::reports
