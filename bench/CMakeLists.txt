@@ -1,0 +1,4 @@
+find_package(benchmark REQUIRED)
+
+add_executable(minolab-bench counters.cpp kernels.cpp machine.cpp main.cpp positions.cpp searches.cpp)
+target_link_libraries(minolab-bench PRIVATE minolab_options minolab_search benchmark::benchmark TBB::tbb fmt::fmt)

@@ -1,0 +1,14 @@
+#include <benchmark/benchmark.h>
+
+#include "suite.hpp"
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+    minolab::bench::describe_machine();
+    minolab::bench::register_kernels();
+    minolab::bench::register_searches();
+    const bool any_matched = benchmark::RunSpecifiedBenchmarks() > 0;
+    benchmark::Shutdown();
+    return any_matched ? 0 : 2;
+}

@@ -1,0 +1,15 @@
+// The parts of minolab-bench. Reports read the names that they register; docs/profiling.md lists them.
+#pragma once
+
+namespace minolab::bench {
+
+/// KERNEL/ISA/lanes:BITS/batch:BOARDS, and the short list rates/KERNEL/ISA.
+void register_kernels();
+
+/// search/NAME/threads:N
+void register_searches();
+
+/// Adds to Google Benchmark's context whatever else a timing depends on.
+void describe_machine();
+
+}  // namespace minolab::bench
