@@ -1,0 +1,85 @@
+# Writes embedded_FOLDER.inc, with a BuiltinFile for each TOML file of formats/FOLDER.
+function(minolab_embed folder)
+  file(GLOB files CONFIGURE_DEPENDS formats/${folder}/*.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(entries "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND entries "BuiltinFile{\"${name}\", R\"toml(${text})toml\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/embedded_${folder}.inc CONTENT "@entries@" @ONLY)
+endfunction()
+minolab_embed(bots)
+minolab_embed(rules)
+
+minolab_library(experiments
+  analysis.cpp
+  endurance.cpp
+  formats/board_text.cpp
+  formats/bot_file.cpp
+  formats/builtin.cpp
+  formats/document.cpp
+  formats/files.cpp
+  formats/game_json.cpp
+  formats/mdptetris.cpp
+  formats/numbers.cpp
+  formats/rules_file.cpp
+  formats/settings.cpp
+  formats/text.cpp
+  move_timer.cpp
+  play.cpp
+  player.cpp
+  replication.cpp
+  runner/checkpoint.cpp
+  runner/cluster.cpp
+  runner/machine.cpp
+  runner/progress.cpp
+  runner/runner.cpp
+  runner/signals.cpp
+  runner/workers.cpp
+  splitting.cpp
+  splitting_pilot.cpp
+  statistics.cpp
+  stream.cpp
+  survival.cpp
+  sweep.cpp
+)
+target_include_directories(minolab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+target_link_libraries(minolab_experiments
+  PUBLIC minolab_search nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
+
+if(MINOLAB_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(MPI_CXX_FOUND)
+  target_include_directories(minolab_experiments SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
+  # Not the imported target, which on Debian brings the flags that MPICH itself was built with.
+  target_link_libraries(minolab_experiments PRIVATE ${MPI_CXX_LIBRARIES})
+  set_source_files_properties(runner/cluster.cpp PROPERTIES COMPILE_DEFINITIONS "MINOLAB_HAS_MPI;${MPI_CXX_COMPILE_DEFINITIONS}")
+endif()
+
+add_executable(minolab
+  cli/analyse.cpp
+  cli/command.cpp
+  cli/command_line.cpp
+  cli/endure.cpp
+  cli/features.cpp
+  cli/goals.cpp
+  cli/info.cpp
+  cli/main.cpp
+  cli/output.cpp
+  cli/play.cpp
+  cli/rerun.cpp
+  cli/session.cpp
+  cli/setups.cpp
+  cli/survival.cpp
+  cli/sweep.cpp
+)
+target_link_libraries(minolab PRIVATE minolab_options minolab_experiments CLI11::CLI11 fmt::fmt TBB::tbb)
+target_compile_definitions(minolab PRIVATE MINOLAB_VERSION="${PROJECT_VERSION}" MINOLAB_BUILD_TYPE="$<CONFIG>"
+                           MINOLAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+# Commands only parse, call and print. Optimising them would only slow the build.
+target_compile_options(minolab PRIVATE -O0)

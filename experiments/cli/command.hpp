@@ -1,0 +1,72 @@
+// A command turns its arguments into a configuration, the configuration into a result, and the result into text.
+// Only the configuration reaches the work, which is why `rerun` can repeat any result.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "experiments/formats/json.hpp"
+
+namespace minolab {
+
+class Session;
+
+struct Flag {
+    std::string name;        ///< With _ where the command line has -.
+    std::string value_name;  ///< Empty for a switch.
+    std::string help;
+    /// A flag that has this becomes a key of the configuration, null if it is neither given nor has a fallback.
+    Json (*parse)(std::string_view text) = nullptr;
+    std::string fallback{};
+
+    /// Such as --move-time.
+    static std::string spelt(std::string_view name);
+};
+
+/// What was given for each flag, in order. Operands are under the name "operands".
+class Arguments {
+public:
+    std::vector<std::string>& operator[](const std::string& name) { return values_[name]; }
+
+    const std::vector<std::string>& all(std::string_view name) const;
+    bool has(std::string_view name) const { return !all(name).empty(); }
+    std::optional<std::string> find(std::string_view name) const;
+
+private:
+    std::map<std::string, std::vector<std::string>, std::less<>> values_;
+};
+
+/// How many bots and games a command's options describe.
+enum class Setups : std::uint8_t { None, One, Grid };
+
+struct Command {
+    std::string name;
+    std::string alias{};
+    std::string summary;
+    std::vector<std::string> examples;
+
+    Setups setups = Setups::None;
+    bool is_long = false;  ///< Takes a checkpoint.
+    std::vector<Flag> flags{};
+    std::string operand_name{};  ///< Such as FILE, or FILE... for several.
+
+    /// Adds to the configuration what no single flag decides.
+    void (*configure)(const Arguments& arguments, Json& config) = nullptr;
+    /// Returns the result's own keys. A run that is cut short adds its `work` to the configuration.
+    Json (*run)(Json& config, Session& session) = nullptr;
+    /// These two read the whole result.
+    std::string (*text)(const Json& result) = nullptr;
+    /// A list of objects. By default one row, of the result's own plain values.
+    Json (*csv_rows)(const Json& result) = nullptr;
+};
+
+std::span<const Command> all_commands();
+
+// The parsers that many flags share.
+Json count_flag(std::string_view text);
+Json time_flag(std::string_view text);
+
+}  // namespace minolab

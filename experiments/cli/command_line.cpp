@@ -1,0 +1,143 @@
+#include "experiments/cli/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "experiments/cli/setups.hpp"
+#include "experiments/formats/text.hpp"
+
+namespace minolab {
+namespace {
+
+struct FlagGroup {
+    std::string title;
+    std::vector<Flag> flags;
+    bool repeats = false;
+};
+
+std::vector<FlagGroup> flag_groups(const Command& command) {
+    std::vector<FlagGroup> groups = {{"Options", command.flags}};
+    if (command.setups != Setups::None) {
+        const bool is_grid = command.setups == Setups::Grid;
+        const std::string note = is_grid ? " (repeat an option to add an axis)" : "";
+        groups.push_back({"The game" + note, game_flags(), is_grid});
+        groups.push_back({"The bot" + note, bot_flags(), is_grid});
+    }
+    if (command.is_long) {
+        groups.push_back({"Long runs",
+                          {{"checkpoint", "FILE", "save progress here, and resume from it when run again"},
+                           {"checkpoint_every", "T", "how often to save (default: 10s)"}}});
+    }
+    groups.push_back({"The machine",
+                      {{"threads", "N", "default: the CPUs that this process may use"},
+                       {"isa", "NAME", "auto (default), scalar, sse4.2, avx2, avx512 or neon"}}});
+    groups.push_back({"Output",
+                      {{"json", "", "print one JSON object instead of a table"},
+                       {"csv", "", "print the table's rows as CSV"},
+                       {"out", "FILE", "also save the JSON"}}});
+    return groups;
+}
+
+void print_overview() {
+    fmt::print(
+        "minolab measures what looking further ahead buys a Tetris bot, and what it costs on this CPU.\n\n"
+        "Usage: minolab COMMAND [OPTIONS]\n\nCommands:\n");
+    for (const Command& command : all_commands()) fmt::print("  {:<10} {}\n", command.name, command.summary);
+    fmt::print(
+        "\n`minolab COMMAND --help` gives a command's options and examples. To begin:\n"
+        "  minolab sweep --size 10x5 --depths 1..4 --time 10s\n  minolab endure --lines 1M\n");
+}
+
+const Command& find_command(std::string_view name) {
+    std::vector<std::string> names;
+    for (const Command& command : all_commands()) {
+        if (!command.alias.empty() && same_name(command.alias, name)) return command;
+        names.push_back(command.name);
+    }
+    return all_commands()[find_name(name, names, "command")];
+}
+
+void declare(CLI::App& app, const Command& command, Arguments& arguments) {
+    app.allow_extras();
+    app.get_formatter()->column_width(32);
+    app.footer("Examples:\n  " + join(command.examples, "\n  "));
+    for (const FlagGroup& group : flag_groups(command)) {
+        for (const Flag& flag : group.flags) {
+            const auto keep = [&values = arguments[flag.name]](const std::string& value) { values.push_back(value); };
+            CLI::Option* option = flag.value_name.empty()
+                                      ? app.add_flag_callback(
+                                            Flag::spelt(flag.name), [keep] { keep("on"); }, flag.help)
+                                      : app.add_option(Flag::spelt(flag.name), flag.help)
+                                            ->type_name(flag.value_name)
+                                            ->take_all()
+                                            ->each(keep);
+            option->group(group.title)->ignore_case()->ignore_underscore();
+        }
+    }
+}
+
+/// What CLI11 did not know is an operand or a mistake.
+void take_operands(const std::vector<std::string>& extras, const Command& command, Arguments& arguments) {
+    std::vector<std::string> flags;
+    for (const FlagGroup& group : flag_groups(command)) {
+        for (const Flag& flag : group.flags) {
+            flags.push_back(Flag::spelt(flag.name));
+            if (group.repeats || arguments.all(flag.name).size() <= 1) continue;
+            throw InputError(fmt::format("{} is given more than once; {} takes one", flags.back(), command.name));
+        }
+    }
+    std::vector<std::string>& operands = arguments["operands"];
+    for (bool is_literal = false; const std::string& word : extras) {
+        if (!is_literal && word == "--") {
+            is_literal = true;
+            continue;
+        }
+        if (!is_literal && word.starts_with('-')) {
+            const std::string& near = flags[find_name(split(word, "=")[0], flags, command.name + " option")];
+            throw InputError(fmt::format("unknown option {}; did you mean {}?", in_quotes(word), near));
+        }
+        if (command.operand_name.empty() || (!operands.empty() && !command.operand_name.ends_with("..."))) {
+            throw InputError(fmt::format("unexpected {}; see `minolab {} --help`", in_quotes(word), command.name));
+        }
+        operands.push_back(word);
+    }
+    if (operands.empty() && !command.operand_name.empty()) {
+        throw InputError(
+            fmt::format("{} needs a {}, as in `{}`", command.name, command.operand_name, command.examples[0]));
+    }
+}
+
+}  // namespace
+
+Invocation parse_command_line(std::vector<std::string> words) {
+    if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+    if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+        print_overview();
+        if (words.empty()) throw InputError("no command was given");
+        return {};
+    }
+    if (words[0] == "--version") {
+        fmt::print("minolab {}\n", MINOLAB_VERSION);
+        return {};
+    }
+
+    Invocation invocation{&find_command(words[0]), {}};
+    const Command& command = *invocation.command;
+    CLI::App app(command.summary, std::string(trim(fmt::format("minolab {} {}", command.name, command.operand_name))));
+    declare(app, command, invocation.arguments);
+    try {
+        app.parse(std::vector(words.rbegin(), words.rend() - 1));  // CLI11 takes them last first
+    } catch (const CLI::CallForHelp&) {
+        fmt::print("{}", app.help());
+        return {};
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}; see `minolab {} --help`", printable(error.what()), command.name));
+    }
+    take_operands(app.remaining(), command, invocation.arguments);
+    return invocation;
+}
+
+}  // namespace minolab

@@ -1,0 +1,111 @@
+#include "experiments/cli/goals.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/output.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/text.hpp"
+
+namespace minolab {
+namespace {
+
+bool is_set(const Json& config, const char* key) { return config.contains(key) && !config[key].is_null(); }
+
+/// On a log scale, since the tail is what kills.
+std::string heights_text(const std::vector<std::uint64_t>& moves) {
+    constexpr double kMarksADecade = 4;
+    std::vector<TextRow> rows = {{"stack height", "moves", ""}};
+    std::size_t end = moves.size();
+    while (end > 0 && moves[end - 1] == 0) --end;
+    for (std::size_t height = 0; height < end; ++height) {
+        const auto marks =
+            static_cast<std::size_t>(std::ceil(kMarksADecade * std::log10(static_cast<double>(moves[height]) + 1)));
+        rows.push_back(
+            {std::to_string(height), with_commas(moves[height]), fmt::format("{:<60}", std::string(marks, '#'))});
+    }
+    rows[0][2] = fmt::format("{:<60}", "(log scale)");
+    return text_table(rows, 0);
+}
+
+}  // namespace
+
+Flag method_flag() {
+    const auto parse = [](std::string_view text) {
+        const std::vector<std::string> names = {"direct", "splitting"};
+        return Json(names[find_name(text, names, "method")]);
+    };
+    return {"method", "direct|splitting", "count deaths (default), or estimate those too rare to count", parse,
+            "direct"};
+}
+
+Flag precision_flag(const std::string& help) {
+    return {"precision", "P", help, [](std::string_view text) {
+                const bool is_percent = text.ends_with('%');
+                return Json(is_percent ? parse_number(text.substr(0, text.size() - 1), 0.01, 100) / 100
+                                       : parse_number(text, 1e-4, 1));
+            }};
+}
+
+Flag keep_deaths_flag() {
+    return {"keep_deaths", "N", "keep the last moves before the first N deaths, in the JSON (default: 100)",
+            [](std::string_view text) { return Json(parse_count(text, 0, 10'000)); }, "100"};
+}
+
+Method read_method(const Json& config) {
+    if (config.at("method") == "direct") return Method::Direct;
+    if (is_set(config, "deaths"))
+        throw InputError("--deaths is for --method direct; give splitting --precision or --time");
+    return Method::Splitting;
+}
+
+Goal read_goal(const Json& config) {
+    const auto limit = [&](const char* key) {
+        return is_set(config, key) ? config[key].get<std::uint64_t>() : kUnlimited;
+    };
+    Goal goal{{limit("lines"), limit("pieces"), limit("deaths")}, {}, is_set(config, "time")};
+    if (is_set(config, "precision")) goal.precision = config["precision"].get<double>();
+    return goal;
+}
+
+bool has_budget(const Json& config) {
+    return std::ranges::any_of(std::array{"lines", "pieces", "deaths", "precision", "time"},
+                               [&](const char* key) { return is_set(config, key); });
+}
+
+std::string counts_text(const Json& result) {
+    const double seconds = result["seconds"];
+    const auto count = [&](const char* key) { return with_commas(result[key]); };
+    const auto rate = [&](const char* key) { return brief_or_dash(result[key].get<double>() / seconds) + "/s"; };
+    const Json& clears = result["clears"];
+    const std::string counts = text_table({{"lines", count("lines"), rate("lines")},
+                                           {"pieces", count("pieces"), rate("pieces")},
+                                           {"evaluations", count("evaluations"), rate("evaluations")},
+                                           {"deaths", count("deaths")},
+                                           {"longest game, lines", count("longest_game")},
+                                           {"empty boards", count("empty_boards")},
+                                           {"singles", with_commas(clears[1])},
+                                           {"doubles", with_commas(clears[2])},
+                                           {"triples", with_commas(clears[3])},
+                                           {"tetrises", with_commas(clears[4])},
+                                           {"mean stack height", brief_or_dash(result["mean_height"])},
+                                           {"mean holes", brief_or_dash(result["mean_holes"])},
+                                           {"checksum", result["checksum"]},
+                                           {"time", brief_time(seconds)}},
+                                          1);
+    return counts + "\n" + heights_text(result["heights"]);
+}
+
+std::string lifetime_text(const Json& result) {
+    const Json& interval = result["interval"];
+    if (result["lines_per_death"].is_null()) {
+        return fmt::format("No deaths, so only a bound: at least {} lines a death (95% interval).\n",
+                           brief_or_dash(interval[0]));
+    }
+    return fmt::format("{} lines a death (95% interval: {}).\n", brief(result["lines_per_death"]),
+                       interval_text(interval));
+}
+
+}  // namespace minolab

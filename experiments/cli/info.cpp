@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+#include <tbb/task_arena.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/output.hpp"
+#include "experiments/cli/session.hpp"
+#include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/builtin.hpp"
+#include "experiments/formats/rules_file.hpp"
+
+namespace minolab {
+namespace {
+
+Json text_flag(std::string_view text) { return text; }
+
+void configure(const Arguments& arguments, Json& /*config*/) {
+    if (arguments.has("bot") && arguments.has("rules"))
+        throw InputError("info prints one file; give either --bot or --rules");
+}
+
+Json run(Json& config, Session& session) {
+    Json result = {{"isa", name_of(session.isa())},
+                   {"threads", tbb::this_task_arena::max_concurrency()},
+                   {"isas", Json::array()},
+                   {"bots", names_of(builtin_bots())},
+                   {"rules", names_of(builtin_rules())},
+                   {"features", Json::array()}};
+    for (const Isa isa : kAllIsas) {
+        if (is_available(isa)) result["isas"].push_back(name_of(isa));
+    }
+    for (const FeatureInfo& info : feature_catalogue()) result["features"].push_back(info.name);
+
+    // A user's own file is read as well as printed, which makes this a way to check it.
+    if (const Json& name = config.at("bot"); !name.is_null()) {
+        const SourceFile file = find_source(name, builtin_bots(), "bot");
+        read_bot_file(file);
+        result["file"] = file.text;
+    }
+    if (const Json& name = config.at("rules"); !name.is_null()) {
+        load_rules(name);
+        result["file"] = find_source(name, builtin_rules(), "rule set").text;
+    }
+    return result;
+}
+
+std::string text(const Json& result) {
+    if (result.contains("file")) return result["file"];
+    const Json& machine = result["machine"];
+    const auto list = [&](const char* key) { return join(result[key].get<std::vector<std::string>>()); };
+    const auto fact = [&](const char* key) { return machine[key].get<std::string>(); };
+    std::vector<TextRow> rows = {
+        {"minolab", fmt::format("{}, {} build by {}, {} MPI", fact("version"), fact("build_type"), fact("compiler"),
+                                Cluster::is_built_with_mpi() ? "with" : "without")},
+        {"CPU", fact("cpu")},
+        {"using", machine_text(machine)},
+        {"ISAs", list("isas")}};
+    for (const Isa isa : kAllIsas) {
+        if (!is_available(isa)) rows.push_back({"", fmt::format("not {}: {}", name_of(isa), obstacle_to(isa))});
+    }
+    rows.push_back({"bots", list("bots")});
+    rows.push_back({"rules", list("rules")});
+
+    std::vector<TextRow> features = {{"feature", "of the", "definition"}};
+    for (const FeatureInfo& info : feature_catalogue()) {
+        features.push_back(
+            {std::string(info.name), info.subject == Subject::Move ? "move" : "board", std::string(info.definition)});
+    }
+    return text_table(rows, 2) + "\n" + text_table(features, 3);
+}
+
+Json csv_rows(const Json& result) {
+    Json rows = Json::array();
+    for (const char* kind : {"isas", "bots", "rules", "features"}) {
+        for (const Json& name : result[kind]) rows.push_back({{"list", kind}, {"name", name}});
+    }
+    return rows;
+}
+
+}  // namespace
+
+Command info_command() {
+    return {.name = "info",
+            .summary = "List the instruction sets, bots, rules and features that this build and CPU offer.",
+            .examples = {"minolab info", "minolab info --bot dt20 > mine.toml"},
+            .flags = {{"bot", "NAME", "print this bot's file, to copy", text_flag},
+                      {"rules", "NAME", "print this rule set's file, to copy", text_flag}},
+            .configure = configure,
+            .run = run,
+            .text = text,
+            .csv_rows = csv_rows};
+}
+
+}  // namespace minolab

@@ -1,0 +1,156 @@
+// Parses, runs and prints, and turns every way of failing into its exit status.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "experiments/cli/command_line.hpp"
+#include "experiments/cli/output.hpp"
+#include "experiments/cli/session.hpp"
+#include "experiments/cli/setups.hpp"
+#include "experiments/formats/document.hpp"
+#include "experiments/formats/files.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/runner/machine.hpp"
+#include "experiments/runner/signals.hpp"
+#include "experiments/survival.hpp"
+
+namespace minolab {
+namespace {
+
+enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+
+MachineRequest machine_request(const Arguments& arguments) {
+    constexpr int kMostThreads = 1024;
+    MachineRequest request;
+    if (const auto threads = arguments.find("threads")) {
+        request.threads = at_place("--threads", [&] { return parse_int(*threads, 1, kMostThreads); });
+    }
+    std::vector<std::string> names = {"auto"};
+    for (const Isa isa : kAllIsas) names.emplace_back(name_of(isa));
+    const std::size_t index =
+        at_place("--isa", [&] { return find_name(arguments.find("isa").value_or("auto"), names, "ISA"); });
+    if (index > 0) request.isa = kAllIsas[index - 1];
+    return request;
+}
+
+Json configure(const Command& command, const Arguments& arguments) {
+    Json config = command.setups == Setups::One ? resolve_setups(arguments).front().to_config() : Json::object();
+    for (const Flag& flag : command.flags) {
+        if (flag.parse == nullptr) continue;
+        const std::string text = arguments.find(flag.name).value_or(flag.fallback);
+        const bool has_value = arguments.has(flag.name) || !text.empty();
+        config[flag.name] = has_value ? at_place(Flag::spelt(flag.name), [&] { return flag.parse(text); }) : Json();
+    }
+    if (command.configure != nullptr) command.configure(arguments, config);
+    return config;
+}
+
+/// Before any work, so that none is lost: each file can be written, and is not also another of the command's files.
+void check_outputs(const Arguments& arguments) {
+    if (arguments.has("json") && arguments.has("csv"))
+        throw InputError("give either --json or --csv; --out FILE also saves the JSON");
+    std::vector<std::string> others = {"operands", "bot", "rules", "board_file"};
+    for (const char* name : {"checkpoint", "out"}) {
+        const std::optional<std::string> path = arguments.find(name);
+        if (!path) continue;
+        at_place(Flag::spelt(name), [&] { check_writable(*path); });
+        for (const std::string& other : others) {
+            if (std::ranges::none_of(arguments.all(other),
+                                     [&](const std::string& one) { return same_file(one, *path); }))
+                continue;
+            throw InputError(fmt::format("{} would overwrite {}, which the command also uses; name another file",
+                                         Flag::spelt(name), in_quotes(*path)));
+        }
+        others.emplace_back(name);
+    }
+}
+
+/// The result's own plain values.
+Json single_row(const Json& result) {
+    Json row;
+    for (const auto& member : result.items()) {
+        const bool is_plain = member.value().is_primitive() || member.key() == "interval";
+        if (is_plain && member.key() != "format" && member.key() != "command") row[member.key()] = member.value();
+    }
+    return Json::array({row});
+}
+
+std::string present(const Command& command, const Arguments& arguments, const Json& result) {
+    if (arguments.has("json")) return to_text(result);
+    if (arguments.has("csv")) return csv_text((command.csv_rows != nullptr ? command.csv_rows : single_row)(result));
+    return command.text(result) +
+           (result["repeatable"] ? "" : "With --move-time, this result will not repeat exactly.\n");
+}
+
+/// Tries both, so that a failure of one does not lose the result.
+bool deliver(const Command& command, const Arguments& arguments, const Json& result) {
+    bool is_delivered = true;
+    try {
+        if (const auto path = arguments.find("out")) write_atomically(*path, to_text(result));
+    } catch (const std::system_error& error) {
+        tell(error.what());
+        is_delivered = false;
+    }
+    const std::string text = present(command, arguments, result);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    }
+    return is_delivered;
+}
+
+ExitStatus run_command(const std::vector<std::string>& words, const Cluster& cluster) {
+    const Invocation invocation = parse_command_line({words.begin() + 1, words.end()});
+    if (invocation.command == nullptr) return kDone;
+    const Command& command = *invocation.command;
+    const Arguments& arguments = invocation.arguments;
+
+    const MachineRequest request = machine_request(arguments);
+    const Isa isa = request.isa_here();
+    const Json config = configure(command, arguments);
+    check_outputs(arguments);
+    catch_signals();  // not before: until here there is nothing to save, and input from a terminal may be waited for
+
+    const Workers workers(cluster, request);
+    Session session(arguments, isa, workers, words);
+    Json result;
+    with_threads(request.threads_here(&cluster), [&] { result = session.execute(command, config); });
+    const bool is_delivered = deliver(command, arguments, result);
+    if (!was_interrupted()) return is_delivered && !session.has_failed() ? kDone : kFailed;
+    const bool can_resume = arguments.has("checkpoint") && !session.has_failed();
+    tell(fmt::format("interrupted; the result covers the work done{}",
+                     can_resume ? ", and the same command resumes it" : ""));
+    return kInterrupted;
+}
+
+template <class Work>
+ExitStatus guarded(Work work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        tell(error.what());
+        return kBadInput;
+    } catch (const std::exception& error) {
+        tell(error.what());
+        return kFailed;
+    }
+}
+
+}  // namespace
+}  // namespace minolab
+
+int main(int argc, char** argv) {
+    using namespace minolab;
+    return guarded([&] {
+        const Cluster cluster;
+        if (cluster.rank() != 0) {
+            catch_signals();
+            serve(cluster, task_factory());
+            return kDone;
+        }
+        const ExitStatus status = guarded([&] { return run_command({argv, argv + argc}, cluster); });
+        dismiss(cluster);
+        return status;
+    });
+}

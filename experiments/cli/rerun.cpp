@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/session.hpp"
+#include "experiments/formats/document.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/runner/signals.hpp"
+
+namespace minolab {
+namespace {
+
+/// Keys that tell of the machine and the clock, or of the run and not its outcome. The Pareto front rests on timings.
+constexpr std::array kUnrepeatableKeys = {
+    "config",      "machine",         "seconds",        "interrupted", "isa", "isas", "threads", "ns_per_evaluation",
+    "ms_per_move", "ms_per_move_p99", "seconds_needed", "pareto"};
+
+/// Drops those keys from both, and from `fresh` any that the version which saved the result did not have.
+void keep_comparable(Json& saved, Json& fresh) {
+    if (saved.is_array() && fresh.is_array()) {
+        for (std::size_t i = 0; i < std::min(saved.size(), fresh.size()); ++i) keep_comparable(saved[i], fresh[i]);
+    }
+    if (!saved.is_object() || !fresh.is_object()) return;
+    for (const char* key : kUnrepeatableKeys) saved.erase(key);
+    for (auto member = fresh.begin(); member != fresh.end();) {
+        const auto twin = saved.find(member.key());
+        if (twin != saved.end()) keep_comparable(*twin, *member);
+        member = twin == saved.end() ? fresh.erase(member) : std::next(member);
+    }
+}
+
+const Command& command_of(Json& saved) {
+    if (!saved["format"].is_number() || !saved["command"].is_string() || !saved["config"].is_object()) {
+        throw InputError("this is not a minolab result; save one with --out FILE");
+    }
+    if (saved["format"] != kResultFormat) {
+        throw InputError(fmt::format("it has format {}, and this minolab reads {}; use a newer one",
+                                     saved["format"].dump(), kResultFormat));
+    }
+    if (saved.value("repeatable", Json()) == false) {
+        throw InputError("it was made with --move-time, so it cannot repeat; use --nodes for a budget that does");
+    }
+    const auto command = std::ranges::find(all_commands(), saved["command"].get<std::string>(), &Command::name);
+    if (command == all_commands().end() || (command->setups == Setups::None && command->name != "info")) {
+        throw InputError(fmt::format("a result of {} is not one that can be repeated",
+                                     in_quotes(saved["command"].get<std::string>())));
+    }
+    return *command;
+}
+
+/// Checks each option as the command line would have, and gives one that is missing its default.
+Json checked_config(const Command& command, Json config) {
+    for (const Flag& flag : command.flags) {
+        if (flag.parse == nullptr) continue;
+        Json& value = config[flag.name];
+        if (!value.is_null()) value = Node::from_json(value, "config." + flag.name).parse_with(flag.parse);
+        if (value.is_null() && !flag.fallback.empty()) value = flag.parse(flag.fallback);
+    }
+    return config;
+}
+
+void configure(const Arguments& arguments, Json& config) { config["file"] = *arguments.find("operands"); }
+
+Json run(Json& config, Session& session) {
+    const std::string path = config["file"];
+    Json saved = read_json_file(path, "result");
+    Json fresh = at_place(printable(path), [&] {
+        try {
+            const Command& command = command_of(saved);
+            // Through text, so that a NaN is the null that it was saved as.
+            return Json::parse(to_text(session.execute(command, checked_config(command, saved["config"]))));
+        } catch (const Json::exception& error) {
+            throw InputError(fmt::format("its config is damaged: {}", printable(error.what())));
+        }
+    });
+    const Json command = saved["command"];
+    if (was_interrupted()) return {{"repeated", command}, {"matches", nullptr}, {"difference", nullptr}};
+
+    const bool has_outcome = std::ranges::any_of(std::array{"lines", "pieces", "value", "rows", "features", "counts"},
+                                                 [&](const char* key) { return saved.contains(key); });
+    if (!has_outcome)
+        throw InputError(fmt::format("{}: it has a config, but no result to compare with", printable(path)));
+    keep_comparable(saved, fresh);
+    const std::string difference = first_difference(fresh, saved);
+    if (!difference.empty()) session.fail();
+    return {{"repeated", command},
+            {"matches", difference.empty()},
+            {"difference", difference.empty() ? Json() : Json(difference)}};
+}
+
+std::string text(const Json& result) {
+    const std::string verdict = result["matches"].is_null() ? "nothing was compared"
+                                : result["matches"]         ? "everything but timings matches"
+                                                    : "MISMATCH: now " + result["difference"].get<std::string>();
+    return fmt::format("Repeated {} of {} in {}: {}.\n", result["repeated"].get<std::string>(),
+                       in_quotes(result["config"]["file"].get<std::string>()), brief_time(result["seconds"]), verdict);
+}
+
+}  // namespace
+
+Command rerun_command() {
+    return {.name = "rerun",
+            .summary = "Repeat a saved result from its own config, and exit with 1 if it differs.",
+            .examples = {"minolab rerun result.json", "minolab rerun result.json --isa scalar --threads 1"},
+            .operand_name = "FILE",
+            .configure = configure,
+            .run = run,
+            .text = text};
+}
+
+}  // namespace minolab

@@ -1,0 +1,83 @@
+#include "experiments/cli/session.hpp"
+
+#include <tbb/task_arena.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/text.hpp"
+#include "experiments/runner/machine.hpp"
+#include "experiments/runner/signals.hpp"
+
+namespace minolab {
+namespace {
+
+bool uses_move_time(const Json& config) {
+    if (config.is_object() && config.contains("move_time")) return !config["move_time"].is_null();
+    return config.is_structured() && std::ranges::any_of(config, uses_move_time);
+}
+
+/// All that a resumed run must share with the one that it continues.
+Json identity_of(const std::string& command, Json config) {
+    for (const char* budget : {"lines", "pieces", "deaths", "precision", "time", "work"}) config.erase(budget);
+    Json identity = {{"command", command}};
+    identity.update(config);
+    return identity;
+}
+
+}  // namespace
+
+Session::Session(const Arguments& arguments, Isa isa, const Workers& workers, std::vector<std::string> command_line)
+    : arguments_(arguments), isa_(isa), workers_(workers), command_line_(std::move(command_line)) {}
+
+Json Session::execute(const Command& command, Json config) {
+    command_ = command.name;
+    const Clock::time_point started = Clock::now();
+    const Json own = command.run(config, *this);
+    Json result = {{"format", kResultFormat},
+                   {"command", command.name},
+                   {"config", config},
+                   {"machine", machine_json()},
+                   {"seconds", record_ ? record_->seconds : seconds_since(started)},
+                   {"repeatable", !uses_move_time(config)},
+                   {"interrupted", was_interrupted()}};
+    result.update(own);
+    return result;
+}
+
+void Session::run_long(Experiment& experiment, Json& config) {
+    RunOptions options;
+    const bool has_work = config.contains("work");
+    if (has_work) {
+        experiment.limit_to(config["work"]);
+    } else if (!config.at("time").is_null()) {
+        options.seconds = config["time"].get<double>();
+    }
+    if (const auto every = arguments_.find("checkpoint_every")) {
+        if (!arguments_.has("checkpoint")) throw InputError("--checkpoint-every needs --checkpoint FILE");
+        options.checkpoint_seconds = at_place("--checkpoint-every", [&] { return parse_seconds(*every); });
+    }
+    std::optional<Checkpoint> checkpoint;
+    if (const auto path = arguments_.find("checkpoint")) {
+        options.checkpoint = &checkpoint.emplace(*path, identity_of(command_, config));
+    }
+
+    record_ = run(experiment, workers_, options);
+    if (record_->checkpoint_failed) fail();
+    if (options.seconds || !experiment.is_finished()) config["work"] = experiment.work();
+}
+
+Json Session::machine_json() const {
+    Json machine = {{"cpu", cpu_name()},
+                    {"isa", name_of(isa_)},
+                    {"threads", tbb::this_task_arena::max_concurrency()},
+                    {"ranks", workers_.ranks()},
+                    {"compiler", MINOLAB_COMPILER},
+                    {"build_type", MINOLAB_BUILD_TYPE},
+                    {"version", MINOLAB_VERSION},
+                    {"command_line", command_line_}};
+    if (record_) machine["progress"] = record_->history;
+    return machine;
+}
+
+}  // namespace minolab

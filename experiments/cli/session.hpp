@@ -1,0 +1,42 @@
+// What a command runs with, beside its configuration: the machine, and the checkpoint.
+#pragma once
+
+#include "experiments/cli/command.hpp"
+#include "experiments/runner/runner.hpp"
+
+namespace minolab {
+
+/// The version of the results' layout.
+inline constexpr int kResultFormat = 1;
+
+class Session {
+public:
+    /// `arguments` are for what never changes a result, such as the files to write.
+    Session(const Arguments& arguments, Isa isa, const Workers& workers, std::vector<std::string> command_line);
+
+    const Arguments& arguments() const { return arguments_; }
+    Isa isa() const { return isa_; }
+
+    /// Runs a command, and wraps what it returns in the keys that every result has.
+    Json execute(const Command& command, Json config);
+
+    /// Runs the experiment under the configuration's `time` or `work`, and records its work there if it is cut short.
+    void run_long(Experiment& experiment, Json& config);
+
+    /// The result is still printed, but the exit status is 1.
+    void fail() { has_failed_ = true; }
+    bool has_failed() const { return has_failed_; }
+
+private:
+    Json machine_json() const;
+
+    const Arguments& arguments_;
+    Isa isa_;
+    const Workers& workers_;
+    std::vector<std::string> command_line_;
+    std::string command_;
+    std::optional<RunRecord> record_;
+    bool has_failed_ = false;
+};
+
+}  // namespace minolab

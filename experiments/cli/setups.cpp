@@ -1,0 +1,226 @@
+#include "experiments/cli/setups.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "experiments/formats/board_text.hpp"
+#include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/builtin.hpp"
+#include "experiments/formats/files.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/rules_file.hpp"
+#include "experiments/formats/settings.hpp"
+#include "experiments/runner/progress.hpp"
+
+namespace minolab {
+namespace {
+
+constexpr std::size_t kMostSetups = 1000;
+
+/// One value for each option that was given.
+using Choice = std::map<std::string, std::string, std::less<>>;
+
+template <class Target>
+void add_flags(std::span<const Setting<Target>> settings, std::vector<Flag>& flags) {
+    for (const Setting<Target>& setting : settings) {
+        flags.push_back({std::string(setting.name), std::string(setting.value_name), std::string(setting.help)});
+    }
+}
+
+/// Every combination. The bot changes slowest and the depth fastest.
+std::vector<Choice> choices_in(const Arguments& arguments) {
+    std::vector<std::string> axes = {"bot"};
+    for (const auto& flags : {game_flags(), bot_flags()}) {
+        for (const Flag& flag : flags) {
+            if (flag.name != "bot" && flag.name != "depth") axes.push_back(flag.name);
+        }
+    }
+    axes.emplace_back("depth");
+
+    std::vector<Choice> choices = {{{"bot", "dellacherie"}, {"seed", "1"}}};
+    for (const std::string& axis : axes) {
+        if (!arguments.has(axis)) continue;
+        if (choices.size() * arguments.all(axis).size() > kMostSetups) {
+            throw InputError(fmt::format("the options make more than {} rows; repeat fewer of them", kMostSetups));
+        }
+        for (const Choice& choice : std::exchange(choices, {})) {
+            for (const std::string& value : arguments.all(axis)) choices.emplace_back(choice)[axis] = value;
+        }
+    }
+    return choices;
+}
+
+struct NamedBot {
+    std::string source;
+    Choice attached;
+};
+
+/// dt20@depth=3@widths=8,4. A path may hold an @ of its own.
+NamedBot split_attachments(const std::string& text) {
+    std::vector<std::string> names = names_of(search_settings());
+    names.emplace_back("exact");
+    NamedBot bot{text, {}};
+    std::error_code ignored;
+    for (std::size_t at = 0; (at = bot.source.rfind('@')) != std::string::npos; bot.source.resize(at)) {
+        const std::string option = bot.source.substr(at + 1);
+        if (option.find('/') != std::string::npos || std::filesystem::exists(bot.source, ignored)) break;
+        const std::size_t equals = std::min(option.find('='), option.size());
+        const std::string& name = names[find_name(option.substr(0, equals), names, "bot option")];
+        if (!bot.attached.emplace(name, option.substr(std::min(equals + 1, option.size()))).second) {
+            throw InputError(fmt::format("{} is attached twice; keep one", name));
+        }
+    }
+    return bot;
+}
+
+template <class Target>
+void apply_choice(std::span<const Setting<Target>> settings, const Choice& choice, Target& target,
+                  bool is_attached = false) {
+    for (const Setting<Target>& setting : settings) {
+        const auto value = choice.find(setting.name);
+        if (value == choice.end()) continue;
+        const std::string place = is_attached ? fmt::format("--bot: @{}", setting.name) : Flag::spelt(setting.name);
+        at_place(place, [&] { setting.apply(target, value->second); });
+    }
+}
+
+void apply_search(const Choice& choice, SearchOptions& options, bool is_attached) {
+    if (choice.contains("exact")) {
+        if (choice.contains("widths") || choice.contains("samples")) {
+            throw InputError("--exact means --widths all --samples 7; give either it or those");
+        }
+        options.widths = {kKeepAll};
+        options.samples = {kPieceCount};
+    }
+    apply_choice(search_settings(), choice, options, is_attached);
+}
+
+/// Keeps what was loaded, so that a file is read once (it may be a pipe) and a warning is given once.
+class Resolver {
+public:
+    Setup resolve(const Choice& choice) {
+        const NamedBot named = at_place("--bot", [&] { return split_attachments(choice.at("bot")); });
+        const SourceFile& source = at_place("--bot", [&] { return std::cref(bot_source(named.source)); });
+        Setup setup;
+        setup.rules = rules_for(choice, read_bot_file(source).rules);
+        apply_choice(rule_settings(), choice, setup.rules);
+        setup.seed = {at_place("--seed", [&] { return parse_count(choice.at("seed"), 0, UINT64_MAX); })};
+
+        const BotFile file = read_bot_file(source, setup.rules.field.width);
+        for (const std::string& warning : file.warnings) warn(warning);
+        setup.bot = file.bot;
+        SearchOptions& search = setup.bot.search;
+        apply_search(choice, search, false);
+        apply_search(named.attached, search, true);
+        const auto was_given = [&](const char* name) { return choice.contains(name) || named.attached.contains(name); };
+        if ((was_given("nodes") || was_given("move_time")) && !was_given("depth")) search.depth = kMaxDepth;
+        at_place(printable(source.path), [&] { settle_weights(setup); });
+        return setup;
+    }
+
+private:
+    const SourceFile& bot_source(const std::string& name) {
+        if (!bots_.contains(name)) bots_[name] = find_source(name, builtin_bots(), "bot");
+        return bots_[name];
+    }
+
+    Rules rules_for(const Choice& choice, const std::string& bots_own) {
+        const bool is_given = choice.contains("rules");
+        if (!is_given && !same_name(first_bots_own_.value_or(bots_own), bots_own)) {
+            throw InputError(fmt::format("the bots play different rules, {} and {}; choose one for all with --rules",
+                                         in_quotes(*first_bots_own_), in_quotes(bots_own)));
+        }
+        first_bots_own_ = bots_own;
+        const std::string& name = is_given ? choice.at("rules") : bots_own;
+        if (!rules_.contains(name))
+            rules_[name] = at_place(is_given ? "--rules" : "the bot's rules", [&] { return load_rules(name); });
+        return rules_[name];
+    }
+
+    void settle_weights(Setup& setup) {
+        const Scoring scoring(setup.bot.terms, setup.rules.field, setup.bot.moment);
+        if (scoring.was_rounded()) {
+            warn(fmt::format(
+                "the weights of {} are rounded to multiples of 1e{} so that scores cannot overflow; `config` in "
+                "the JSON shows those used",
+                in_quotes(setup.bot.name), -scoring.decimals()));
+        }
+        setup.bot.terms = scoring.specs();
+        std::optional<double>& death = setup.bot.search.death;
+        if (!death) death = static_cast<double>(scoring.below_any_path(kMaxDepth)) / scoring.points_per_unit();
+    }
+
+    void warn(const std::string& warning) {
+        if (warnings_.insert(warning).second) tell("warning: " + warning);
+    }
+
+    std::map<std::string, SourceFile> bots_;
+    std::map<std::string, Rules> rules_;
+    std::optional<std::string> first_bots_own_;
+    std::set<std::string> warnings_;
+};
+
+}  // namespace
+
+std::vector<Flag> game_flags() {
+    std::vector<Flag> flags = {
+        {"rules", "NAME|FILE", "a rule set of `minolab info`, or a TOML file (default: the bot's own, else classic)"}};
+    add_flags(rule_settings(), flags);
+    flags.push_back({"seed", "N", "picks the piece stream (default: 1)"});
+    return flags;
+}
+
+std::vector<Flag> bot_flags() {
+    std::vector<Flag> flags = {{"bot", "NAME|FILE",
+                                "a bot of `minolab info`, a TOML file or an mdptetris file (default: dellacherie);\n"
+                                "the options below can be attached, as in dt20@depth=3@widths=8,4"}};
+    add_flags(search_settings(), flags);
+    flags.push_back({"exact", "", "--widths all --samples 7"});
+    return flags;
+}
+
+std::vector<Setup> resolve_setups(const Arguments& arguments) {
+    Resolver resolver;
+    std::vector<Setup> setups;
+    for (const Choice& choice : choices_in(arguments)) {
+        Setup setup = resolver.resolve(choice);
+        if (std::ranges::count(setups, setup) == 0) setups.push_back(std::move(setup));
+    }
+    return setups;
+}
+
+std::vector<Flag> opening_flags(const std::string& queue_help) {
+    std::vector<Flag> flags = {
+        {"board", "TEXT", "rows from the top down, split by /, with . for empty and # for filled"},
+        {"board_file", "FILE", "the same from a file, a row a line"}};
+    if (!queue_help.empty()) flags.push_back({"queue", "PIECES", queue_help});
+    return flags;
+}
+
+void configure_opening(const Arguments& arguments, Json& config) {
+    const Field field = Setup::from_config(config).rules.field;
+    const std::optional<std::string> path = arguments.find("board_file");
+    if (path && arguments.has("board")) throw InputError("give either --board or --board-file, not both");
+    const std::string text = path ? read_text_file(*path) : arguments.find("board").value_or("");
+    const Board board = at_place(path ? printable(*path) : "--board", [&] { return parse_board(text, field); });
+    config["board"] = board_text(board, field.width);
+
+    Json& queue = config["queue"];
+    if (!arguments.has("queue")) return;
+    std::string letters;
+    for (const Piece piece : at_place("--queue", [&] { return parse_queue(*arguments.find("queue")); }))
+        letters += letter_of(piece);
+    queue = letters;
+}
+
+Opening read_opening(const Json& config, const Field& field) {
+    const Json& queue = config.at("queue");
+    return {parse_board(config.at("board").get<std::string>(), field),
+            queue.is_null() ? std::vector<Piece>{} : parse_queue(queue.get<std::string>())};
+}
+
+}  // namespace minolab

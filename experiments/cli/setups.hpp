@@ -1,0 +1,22 @@
+// From the game and bot options to the setups that they describe.
+#pragma once
+
+#include "experiments/cli/command.hpp"
+#include "experiments/play.hpp"
+
+namespace minolab {
+
+std::vector<Flag> game_flags();
+std::vector<Flag> bot_flags();
+
+/// One setup for each combination of the options that were repeated, with every default resolved and the weights as
+/// they will be used. The command line overrides a bot's file, and what is attached to a bot overrides both.
+std::vector<Setup> resolve_setups(const Arguments& arguments);
+
+/// --board and --board-file, and if asked for --queue.
+std::vector<Flag> opening_flags(const std::string& queue_help = {});
+/// Adds `board` and `queue` to a configuration that has its rules.
+void configure_opening(const Arguments& arguments, Json& config);
+Opening read_opening(const Json& config, const Field& field);
+
+}  // namespace minolab

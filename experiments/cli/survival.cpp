@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/goals.hpp"
+#include "experiments/cli/output.hpp"
+#include "experiments/cli/session.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/sweep.hpp"
+
+namespace minolab {
+namespace {
+
+void configure(const Arguments& /*arguments*/, Json& config) {
+    if (has_budget(config)) return;
+    config["precision"] = 0.1;
+    config["time"] = 60.0;
+}
+
+Json run(Json& config, Session& session) {
+    const auto player = std::make_shared<const Player>(Setup::from_config(config), session.isa());
+    refuse_endless_search(player->setup());
+    const auto survival = make_survival(read_method(config), player, read_goal(config), config.at("keep_deaths"));
+    session.run_long(*survival, config);
+    Json result = {{"method", config["method"]}};
+    result.update(survival->result());
+    return result;
+}
+
+std::string direct_text(const Json& result) {
+    const bool is_rare = result["deaths"] < kFewestDeathsToRank && result["config"]["deaths"].is_null();
+    return fmt::format(
+        "{}\n{}{}", counts_text(result), lifetime_text(result),
+        is_rare ? "Deaths are too rare to count here. Try --method splitting, or a lower board such as --size 10x8.\n"
+                : "");
+}
+
+std::string splitting_text(const Json& result) {
+    const std::uint64_t replications = result["replications"];
+    if (replications == 0) return "No replication has finished, so there is no estimate yet. Give more --time.\n";
+    std::vector<TextRow> rows = {{"stack height", "chance from the level before", "reached once in (lines)"}};
+    for (const Json& rung : result["ladder"]) {
+        const Json& level = rung["level"];
+        rows.push_back({level.is_string() ? level.get<std::string>() : level.dump(), brief_or_dash(rung["chance"]),
+                        brief_or_dash(1 / rung["per_line"].get<double>())});
+    }
+    return fmt::format(
+        "{}\n{} replications of {} trials a level; a trial ends at height {} or less. {} pieces in {}.\n{}{}",
+        text_table(rows, 0), replications, with_commas(result["plan"]["trials"]), result["plan"]["calm"].dump(),
+        with_commas(result["pieces"]), brief_time(result["seconds"]), lifetime_text(result),
+        replications < 10 ? "With under 10 replications the interval is not to be trusted. Give more --time.\n" : "");
+}
+
+std::string text(const Json& result) {
+    const std::string method = result["method"];
+    return fmt::format("{}\nmethod {}; {}\n\n{}", setup_text(result["config"]), method, machine_text(result["machine"]),
+                       method == "direct" ? direct_text(result) : splitting_text(result));
+}
+
+}  // namespace
+
+Command survival_command() {
+    return {.name = "survival",
+            .summary = "Estimate the mean lines a death, with a 95% interval.",
+            .examples = {"minolab survival --size 10x8 --deaths 4000",
+                         "minolab survival --bot dt20 --method splitting --precision 0.1",
+                         "minolab survival --depth 2 --method splitting --time 1h --checkpoint deep.ckpt"},
+            .setups = Setups::One,
+            .is_long = true,
+            .flags = {method_flag(),
+                      {"deaths", "N", "finish this many games (direct only)", count_flag},
+                      precision_flag("stop at this relative half-width (default: 0.1, within a minute)"),
+                      {"time", "T", "such as 30s, 5m or 8h; unfinished games count", time_flag},
+                      keep_deaths_flag()},
+            .configure = configure,
+            .run = run,
+            .text = text};
+}
+
+}  // namespace minolab

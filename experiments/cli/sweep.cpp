@@ -1,0 +1,184 @@
+#include "experiments/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/goals.hpp"
+#include "experiments/cli/output.hpp"
+#include "experiments/cli/session.hpp"
+#include "experiments/cli/setups.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/settings.hpp"
+
+namespace minolab {
+namespace {
+
+/// 1..8, 1-8 or 1,2,4..6
+std::vector<std::string> parse_depths(std::string_view text) {
+    std::vector<std::string> depths;
+    for (const std::string_view range : split(text, ",")) {
+        const std::size_t dots = range.find("..");
+        const std::size_t cut = std::min(dots, range.find('-', 1));
+        const int first = parse_int(range.substr(0, cut), 1, kMaxDepth);
+        const int last = cut == std::string_view::npos
+                             ? first
+                             : parse_int(range.substr(cut + (cut == dots ? 2 : 1)), first, kMaxDepth);
+        for (int depth = first; depth <= last; ++depth) depths.push_back(std::to_string(depth));
+    }
+    return depths;
+}
+
+/// Every game and bot option of a row, under the name of its flag.
+Json options_of(const Setup& setup) {
+    Json options = {{"bot", setup.bot.name}, {"rules", setup.rules.name}};
+    options.update(settings_json(setup.rules));
+    options["seed"] = setup.seed.value;
+    options.update(settings_json(setup.bot.search));
+    return options;
+}
+
+std::vector<std::string> varied_options(const std::vector<Setup>& setups) {
+    std::vector<Json> rows(setups.size());
+    std::ranges::transform(setups, rows.begin(), options_of);
+    std::vector<std::string> varied;
+    for (const auto& option : rows.front().items()) {
+        // The default death differs from bot to bot and from size to size, but is no axis of its own.
+        const auto differs = [&](const Json& a, const Json& b) {
+            const bool is_comparable = option.key() != "death" || (a["bot"] == b["bot"] && a["size"] == b["size"]);
+            return is_comparable && a[option.key()] != b[option.key()];
+        };
+        if (std::adjacent_find(rows.begin(), rows.end(), differs) != rows.end()) varied.push_back(option.key());
+    }
+    return varied;
+}
+
+void configure(const Arguments& arguments, Json& config) {
+    Arguments grid = arguments;
+    const bool has_depths = grid.has("depth") || grid.has("nodes") || grid.has("move_time");
+    const std::string depths = arguments.find("depths").value_or(has_depths ? "" : "1..8");
+    if (arguments.has("depths") || !has_depths) {
+        for (const std::string& depth : at_place("--depths", [&] { return parse_depths(depths); }))
+            grid["depth"].push_back(depth);
+    }
+    if (!has_budget(config)) config["time"] = 30.0;
+    for (const Setup& setup : resolve_setups(grid)) config["rows"].push_back(setup.to_config());
+}
+
+std::string cell_text(const Json& value) { return value.is_null() ? "-" : Node::from_json(value, "").as_option_text(); }
+
+Json run(Json& config, Session& session) {
+    std::vector<Setup> setups;
+    for (const Json& row : config.at("rows")) refuse_endless_search(setups.emplace_back(Setup::from_config(row)));
+    if (setups.empty()) throw InputError("the sweep has no rows");
+    const Goal goal = read_goal(config);
+    Sweep sweep(setups, session.isa(), read_method(config), goal,
+                goal.is_timed ? std::optional(config["time"].get<double>()) : std::nullopt);
+    session.run_long(sweep, config);
+
+    const std::vector<std::string> varied = varied_options(setups);
+    Json rows = Json::array();
+    for (const Json& measured : sweep.result()) {
+        const Json options = options_of(setups[rows.size()]);
+        Json& row = rows.emplace_back(Json{{"label", ""}, {"bot", options["bot"]}, {"depth", options["depth"]}});
+        std::string label = options["bot"];
+        for (const std::string& name : varied) {
+            row[name] = options[name];
+            if (name != "bot" && !options[name].is_null())
+                label += fmt::format("@{}={}", name, cell_text(options[name]));
+        }
+        row["label"] = label;
+        row.update(measured);
+    }
+    return {{"method", config["method"]}, {"varied", varied}, {"rows", std::move(rows)}};
+}
+
+/// A table whose rows start with what tells them apart.
+template <class Cells>
+std::string rows_table(const Json& result, const TextRow& titles, Cells cells_of) {
+    std::vector<std::string> keys = result["varied"];
+    std::erase(keys, "depth");
+    keys.emplace_back("depth");
+    std::vector<TextRow> table = {keys};
+    table[0].insert(table[0].end(), titles.begin(), titles.end());
+    for (const Json& row : result["rows"]) {
+        TextRow& line = table.emplace_back();
+        for (const std::string& key : keys) line.push_back(cell_text(row[key]));
+        for (const std::string& cell : cells_of(row)) line.push_back(cell);
+    }
+    return text_table(table, keys.size() + 1);
+}
+
+TextRow cost_cells(const Json& row) {
+    const auto known = std::ranges::count(row["plies"], Json("known"));
+    const auto chance = std::ssize(row["plies"]) - known;
+    return {fmt::format("{} known{}", known, chance == 0 ? "" : fmt::format(" + {} chance", chance)),
+            brief_or_dash(row["evaluations_per_move"]), brief_or_dash(row["ns_per_evaluation"]),
+            brief_or_dash(row["ms_per_move"]), brief_or_dash(row["ms_per_move_p99"])};
+}
+
+TextRow strength_cells(const Json& row) {
+    const Json& ratio = row["ratio"];
+    std::string rank = !row["ranked"] ? "unranked" : row["pareto"] ? "front" : "";
+    if (const Json& needed = row["seconds_needed"]; !needed.is_null()) {
+        rank += fmt::format(", needs {}{}", row["deaths"] == 0 ? "over " : "", brief_time(needed));
+    }
+    return {
+        rank,
+        with_commas(row["lines"]),
+        with_commas(row["deaths"]),
+        row["ranked"] ? brief_or_dash(row["lines_per_death"]) : "> " + brief_or_dash(row["interval"][0]),
+        interval_text(row["interval"]),
+        ratio.is_null() ? "" : fmt::format("{} ({})", brief_or_dash(ratio["value"]), interval_text(ratio["interval"])),
+        brief_or_dash(row["mean_height"]),
+        brief_or_dash(row["mean_holes"])};
+}
+
+std::string text(const Json& result) {
+    const Json& rows = result["rows"];
+    const auto ranked = std::ranges::count_if(rows, [](const Json& row) { return row["ranked"].get<bool>(); });
+    std::string notes;
+    if (ranked > 0) notes += "front: no other row is both faster and longer-lived. ratio: to the first ranked row.\n";
+    if (ranked < std::ssize(rows)) {
+        notes += fmt::format(
+            "unranked: under {} deaths, so only a bound. For deaths, give more --time, a low board such as\n"
+            "--size 10x5, --garbage-every 10 or --piece-odds T=0.3,S=2,Z=2{}.\n",
+            kFewestDeathsToRank, result["method"] == "direct" ? "; or use --method splitting" : "");
+    }
+    return fmt::format(
+        "First row: {}\n\nCost of a move in one game ({})\n{}\nStrength ({} method, {} in all)\n{}\n{}",
+        setup_text(result["config"]["rows"][0]), machine_text(result["machine"]),
+        rows_table(result, {"plies", "evaluations/move", "ns/evaluation", "ms/move", "p99 ms"}, cost_cells),
+        result["method"].get<std::string>(), brief_time(result["seconds"]),
+        rows_table(result, {"rank", "lines", "deaths", "lines/death", "95% interval", "ratio", "height", "holes"},
+                   strength_cells),
+        notes);
+}
+
+Json csv_rows(const Json& result) { return result["rows"]; }
+
+}  // namespace
+
+Command sweep_command() {
+    return {.name = "sweep",
+            .summary = "Measure cost and strength for each depth, and for any other options that are repeated.",
+            .examples =
+                {"minolab sweep --depths 1..8 --pieces 100",
+                 "minolab sweep --size 10x5 --depths 1..4 --bot dellacherie --bot dt10 --deaths 200",
+                 "minolab sweep --size 10x4 --depth 6 --blend 0.3 --blend 1 --sampling path --sampling ply --time 1m",
+                 "minolab sweep --size 10x10 --depths 1..2 --method splitting --precision 0.2"},
+            .setups = Setups::Grid,
+            .is_long = true,
+            .flags = {{"depths", "LIST", "such as 1..8 (the default) or 1,2,4"},
+                      {"time", "T", "for all rows together (default: 30s, without another budget)", time_flag},
+                      {"pieces", "N", "for each row", count_flag},
+                      {"deaths", "N", "games to finish for each row (direct only)", count_flag},
+                      precision_flag("the relative half-width for each row"),
+                      method_flag()},
+            .configure = configure,
+            .run = run,
+            .text = text,
+            .csv_rows = csv_rows};
+}
+
+}  // namespace minolab

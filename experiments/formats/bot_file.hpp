@@ -1,0 +1,33 @@
+// Bots as TOML files, and as JSON of the same shape.
+#pragma once
+
+#include <string>
+
+#include "experiments/formats/builtin.hpp"
+#include "experiments/formats/document.hpp"
+#include "search/search_bot.hpp"
+
+namespace minolab {
+
+struct BotFile {
+    BotSpec bot;
+    /// The name or path of the rule set that it plays unless told otherwise.
+    std::string rules = "classic";
+    std::vector<std::string> warnings;
+};
+
+/// TOML or mdptetris weights. Some of the latter depend on the field's width.
+BotFile read_bot_file(const SourceFile& file, int width = Field{}.width);
+
+/// A built-in, or a file of either kind.
+inline BotFile load_bot(const std::string& name_or_path) {
+    return read_bot_file(find_source(name_or_path, builtin_bots(), "bot"));
+}
+
+BotSpec read_bot(const Node& document, const std::string& default_name = "bot");
+Json bot_json(const BotSpec& bot);
+
+/// Such as "holes", "curve(holes)" or "holes * max_height if max_height >= 12".
+std::string describe(const TermSpec& term);
+
+}  // namespace minolab

@@ -1,0 +1,46 @@
+#include "experiments/formats/builtin.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "experiments/formats/files.hpp"
+#include "experiments/formats/text.hpp"
+
+namespace minolab {
+
+std::span<const BuiltinFile> builtin_bots() {
+    static constexpr std::array kFiles = {
+#include "embedded_bots.inc"
+    };
+    return kFiles;
+}
+
+std::span<const BuiltinFile> builtin_rules() {
+    static constexpr std::array kFiles = {
+#include "embedded_rules.inc"
+    };
+    return kFiles;
+}
+
+std::vector<std::string> names_of(std::span<const BuiltinFile> files) {
+    std::vector<std::string> names;
+    for (const BuiltinFile& file : files) names.emplace_back(file.name);
+    return names;
+}
+
+std::string SourceFile::stem() const { return std::filesystem::path(path).stem().string(); }
+
+SourceFile find_source(const std::string& name_or_path, std::span<const BuiltinFile> builtins, std::string_view kind) {
+    const bool is_builtin =
+        std::ranges::any_of(builtins, [&](const BuiltinFile& file) { return same_name(file.name, name_or_path); });
+    std::error_code ignored;
+    if (!is_builtin &&
+        (name_or_path.find_first_of("/.") != std::string::npos || std::filesystem::exists(name_or_path, ignored))) {
+        return {name_or_path, read_text_file(name_or_path)};
+    }
+    const BuiltinFile& file = builtins[find_name(name_or_path, names_of(builtins), kind)];
+    return {std::string(file.name), std::string(file.text)};
+}
+
+}  // namespace minolab

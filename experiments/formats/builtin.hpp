@@ -1,0 +1,32 @@
+// The bot and rules files that are embedded in the program, and finding a file by name or path.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace minolab {
+
+struct BuiltinFile {
+    std::string_view name;
+    std::string_view text;
+};
+
+std::span<const BuiltinFile> builtin_bots();
+std::span<const BuiltinFile> builtin_rules();
+
+std::vector<std::string> names_of(std::span<const BuiltinFile> files);
+
+struct SourceFile {
+    std::string path;  ///< Or the built-in's name.
+    std::string text;
+
+    /// The file's name without its folder and extension.
+    std::string stem() const;
+};
+
+/// A built-in of this name, else the file at this path.
+SourceFile find_source(const std::string& name_or_path, std::span<const BuiltinFile> builtins, std::string_view kind);
+
+}  // namespace minolab

@@ -1,0 +1,30 @@
+// Moves as results show them, and games under way as checkpoints hold them.
+#pragma once
+
+#include "experiments/formats/json.hpp"
+#include "search/game/game.hpp"
+
+namespace minolab {
+
+/// Its four cells as [x, y], or null for no move.
+Json cells_json(Move move);
+
+// Found by nlohmann::json.
+void to_json(Json& json, const Game& game);
+void from_json(const Json& json, Game& game);
+void to_json(Json& json, const Move& move);
+void from_json(const Json& json, Move& move);
+
+}  // namespace minolab
+
+/// Defines to_json and from_json for a struct. A key that an older file lacks leaves its member's default.
+#define MINOLAB_JSON_MEMBERS(Type, ...)                                                   \
+    void to_json(Json& json, const Type& value) {                                         \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MINOLAB_JSON_WRITE_MEMBER, __VA_ARGS__)) \
+    }                                                                                     \
+    void from_json(const Json& json, Type& value) {                                       \
+        NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MINOLAB_JSON_READ_MEMBER, __VA_ARGS__))  \
+    }
+#define MINOLAB_JSON_WRITE_MEMBER(member) json[#member] = value.member;
+#define MINOLAB_JSON_READ_MEMBER(member) \
+    if (const auto found = json.find(#member); found != json.end()) found->get_to(value.member);

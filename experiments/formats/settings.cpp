@@ -1,0 +1,136 @@
+#include "experiments/formats/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/board_text.hpp"
+#include "experiments/formats/numbers.hpp"
+
+namespace minolab {
+namespace {
+
+using Text = std::string_view;
+
+/// Odds are kept to this many parts in one.
+constexpr double kOddsResolution = 1e6;
+
+void set_size(Rules& rules, Text text) {
+    const std::vector<Text> sides = split(text, "xX");
+    if (sides.size() != 2) throw InputError(fmt::format("{} is not a size; write one like 10x20", in_quotes(text)));
+    rules.field.width = at_place("the width", [&] { return parse_int(sides[0], kMinSide, kMaxWidth); });
+    rules.field.height = at_place("the height", [&] { return parse_int(sides[1], kMinSide, kMaxHeight); });
+}
+
+void set_odds(Rules& rules, Text text) {
+    PieceOdds::Weights weights{};
+    weights.fill(static_cast<std::uint32_t>(kOddsResolution));
+    PieceSet seen;
+    for (const Text entry : split(text, ",")) {
+        const std::vector<Text> sides = split(entry, "=");
+        if (sides.size() != 2) {
+            throw InputError(fmt::format("{} is not PIECE=ODDS; write them like T=0.5,S=2", in_quotes(entry)));
+        }
+        const double odds = parse_number(sides[1], 0, 1000);
+        if (odds > 0 && odds * kOddsResolution < 1) throw InputError("odds other than 0 must be at least 0.000001");
+        for (const Piece piece : parse_queue(sides[0])) {
+            if (seen.contains(piece)) throw InputError(fmt::format("{} is given twice; keep one", letter_of(piece)));
+            seen.add(piece);
+            weights[index_of(piece)] = static_cast<std::uint32_t>(std::lround(odds * kOddsResolution));
+        }
+    }
+    rules.odds = PieceOdds(weights);
+}
+
+Json odds_json(const Rules& rules) {
+    // Lowest terms, unless those are larger than odds may be written.
+    std::uint32_t largest = 0;
+    for (const Piece piece : PieceSet::all()) largest = std::max(largest, rules.odds[piece]);
+    double divisor = 1;
+    while (largest / divisor > 1000) divisor *= 10;
+    Json odds;
+    for (const Piece piece : PieceSet::all()) odds[std::string(1, letter_of(piece))] = rules.odds[piece] / divisor;
+    return odds;
+}
+
+std::vector<int> parse_list(Text text, int highest, int all) {
+    std::vector<int> values;
+    for (const Text entry : split(text, ","))
+        values.push_back(same_name(entry, "all") ? all : parse_int(entry, 1, highest));
+    if (std::ssize(values) > kMaxDepth) throw InputError(fmt::format("give at most {} numbers, one a ply", kMaxDepth));
+    return values;
+}
+
+Json widths_json(const SearchOptions& options) {
+    Json widths = Json::array();
+    for (const int width : options.widths) widths.push_back(width == kKeepAll ? Json("all") : Json(width));
+    return widths;
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+constexpr auto kRuleSettings = std::to_array<Setting<Rules>>({
+    {"size", "WxH", "4 to 16 columns by 4 to 40 rows", set_size,
+     [](const Rules& rules) { return Json(fmt::format("{}x{}", rules.field.width, rules.field.height)); }},
+    {"overflow", "before|after", "whether a piece above the top loses before full rows clear, or only after",
+     [](Rules& rules, Text text) {
+         rules.field.overflow = static_cast<Overflow>(find_name(text, {"before", "after"}, "overflow rule"));
+     },
+     [](const Rules& rules) { return Json(rules.field.overflow == Overflow::Before ? "before" : "after"); }},
+    {"preview", "N", "pieces shown after the current one",
+     [](Rules& rules, Text text) { rules.preview = parse_int(text, 0, KnownPieces::kCapacity - 2); },
+     [](const Rules& rules) { return Json(rules.preview); }},
+    {"piece_odds", "T=0.5,S=2", "relative odds of the pieces; the others have 1", set_odds, odds_json},
+    {"garbage_every", "N", "a row with one hole enters from below after every N pieces; 0 for never",
+     [](Rules& rules, Text text) { rules.garbage_every = parse_int(text, 0, 1'000'000'000); },
+     [](const Rules& rules) { return Json(rules.garbage_every); }},
+});
+
+constexpr auto kSearchSettings = std::to_array<Setting<SearchOptions>>({
+    {"depth", "N", "plies, the current piece included; 1 to 12 (default: the bot's, else 1)",
+     [](SearchOptions& options, Text text) { options.depth = parse_int(text, 1, kMaxDepth); },
+     [](const SearchOptions& options) { return Json(options.depth); }},
+    {"widths", "LIST", "children kept at ply 1, 2, 3...; the last repeats; all keeps every one (default: 8,4,2,2,1)",
+     [](SearchOptions& options, Text text) { options.widths = parse_list(text, kKeepAll, kKeepAll); }, widths_json},
+    {"samples", "LIST", "pieces averaged at each chance ply; the last repeats; 7 is exact (default: 7,3)",
+     [](SearchOptions& options, Text text) { options.samples = parse_list(text, kPieceCount, kPieceCount); },
+     [](const SearchOptions& options) { return Json(options.samples); }},
+    {"sampling", "path|ply", "whether samples depend on the pieces drawn above, or on the ply alone (default: path)",
+     [](SearchOptions& options, Text text) {
+         options.sampling = static_cast<Sampling>(find_name(text, {"path", "ply"}, "sampling"));
+     },
+     [](const SearchOptions& options) { return Json(options.sampling == Sampling::Path ? "path" : "ply"); }},
+    {"blend", "L", "a board at a chance ply is worth L of the search below and 1 - L of its own score (default: 1)",
+     [](SearchOptions& options, Text text) { options.blend = parse_number(text, 0, 1); },
+     [](const SearchOptions& options) { return Json(options.blend); }},
+    {"nodes", "N", "deepen while a move stays within this many evaluations",
+     [](SearchOptions& options, Text text) { options.nodes = parse_count(text); },
+     [](const SearchOptions& options) { return or_null(options.nodes); }},
+    {"move_time", "T", "deepen for this long a move; the result will not repeat",
+     [](SearchOptions& options, Text text) { options.move_seconds = parse_seconds(text); },
+     [](const SearchOptions& options) { return or_null(options.move_seconds); }},
+    {"death", "SCORE", "the value of having no placement, in the weights' units (default: below any living board)",
+     [](SearchOptions& options, Text text) { options.death = parse_number(text); },
+     [](const SearchOptions& options) { return or_null(options.death); }},
+});
+
+template <class Target>
+Json read_all(std::span<const Setting<Target>> settings, const Target& target) {
+    Json json;
+    for (const Setting<Target>& setting : settings) json[std::string(setting.name)] = setting.read(target);
+    return json;
+}
+
+}  // namespace
+
+std::span<const Setting<Rules>> rule_settings() { return kRuleSettings; }
+std::span<const Setting<SearchOptions>> search_settings() { return kSearchSettings; }
+
+Json settings_json(const Rules& rules) { return read_all(rule_settings(), rules); }
+Json settings_json(const SearchOptions& options) { return read_all(search_settings(), options); }
+
+}  // namespace minolab

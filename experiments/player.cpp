@@ -1,0 +1,80 @@
+#include "experiments/player.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/rules_file.hpp"
+#include "experiments/runner/signals.hpp"
+#include "search/ranker.hpp"
+
+namespace minolab {
+
+Setup Setup::from_config(const Json& config) {
+    const auto part = [&](const char* key) { return Node::from_json(config.at(key), std::string("config.") + key); };
+    const auto parse_seed = [](std::string_view text) { return parse_count(text, 0, UINT64_MAX); };
+    return {read_bot(part("bot")), read_rules(part("rules")), {part("seed").parse_with(parse_seed)}};
+}
+
+Json Setup::to_config() const { return {{"bot", bot_json(bot)}, {"rules", rules_json(rules)}, {"seed", seed.value}}; }
+
+double Setup::evaluations_per_move() const {
+    constexpr double kNominalRate = 5e8;
+    const SearchOptions& search = bot.search;
+    double evaluations = expected_tree(search, search.depth, rules, rules.preview + 1).evaluations;
+    if (search.nodes) evaluations = std::min(evaluations, static_cast<double>(*search.nodes));
+    if (search.move_seconds) evaluations = std::min(evaluations, *search.move_seconds * kNominalRate);
+    return std::max(evaluations, 1.0);
+}
+
+int Setup::games_at_once() const {
+    constexpr double kEvaluationsARound = 2e6;
+    return static_cast<int>(std::clamp<double>(kEvaluationsARound / evaluations_per_move(), 1, kBatchBoards));
+}
+
+void refuse_endless_search(const Setup& setup, std::optional<int> known_pieces) {
+    constexpr double kMostLeaves = 1e13;
+    const SearchOptions& search = setup.bot.search;
+    const double leaves =
+        expected_tree(search, search.depth, setup.rules, known_pieces.value_or(setup.rules.preview + 1)).leaves;
+    if (search.has_budget() || leaves <= kMostLeaves) return;
+    throw InputError(
+        fmt::format("a search to depth {} has about {:.1e} leaves a move, over the limit of {:.0e}\n"
+                    "lower --depth, narrow --widths or --samples, or give --nodes or --move-time",
+                    search.depth, leaves, kMostLeaves));
+}
+
+Player::Player(Setup setup, Isa isa) : setup_(std::move(setup)), bot_(setup_.bot, setup_.rules, isa, &cancel_flag()) {}
+
+Score Player::score(const Term& term, const Board& board, Move move) const {
+    const std::array boards = {&board};
+    Score result = 0;
+    bot_.kernels().score(bot_.scoring().evaluator(), {&term, 1}, boards, move.exists() ? &move : nullptr, &result);
+    return result;
+}
+
+double Player::measure(Probe probe, const Board& board, Move move) const {
+    return static_cast<double>(score({probe, 1}, board, move)) / info_of(probe.feature).steps_per_unit;
+}
+
+double Player::board_score(const Board& board) const {
+    Score sum = 0;
+    for (const Term& term : bot_.scoring().terms()) sum += is_move_term(term) ? 0 : score(term, board, {});
+    return sum / bot_.scoring().points_per_unit();
+}
+
+std::vector<Share> Player::shares(const Board& board, Move move) const {
+    const Scoring& scoring = bot_.scoring();
+    std::vector<Share> shares;
+    for (std::size_t i = 0; i < scoring.terms().size(); ++i) {
+        const Term& term = scoring.terms()[i];
+        if (!move.exists() && is_move_term(term)) continue;
+        shares.push_back({describe(scoring.specs()[i]), measure(term.probe, board, move),
+                          score(term, board, move) / scoring.points_per_unit()});
+    }
+    return shares;
+}
+
+}  // namespace minolab

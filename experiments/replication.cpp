@@ -1,0 +1,116 @@
+#include "experiments/replication.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/game_json.hpp"
+
+namespace minolab {
+namespace {
+
+/// The ladder's view of the game.
+class Climbing {
+public:
+    Climbing(GameLoop& loop, const Bot& bot) : loop_(loop), bot_(bot) {}
+
+    static int importance(const Climber& climber) {
+        return climber.dead ? kDeathLevel : climber.game.position.board.height();
+    }
+    static void refresh(Climber& climber, Seed seed) { GameLoop::fork(climber.game, seed); }
+
+    void move(std::span<Climber* const> climbers) {
+        games_.clear();
+        for (Climber* climber : climbers) games_.push_back(&climber->game);
+        evaluations = 0;
+        for (std::size_t i = 0; const Turn& turn : loop_.play_round(bot_, games_)) {
+            climbers[i++]->dead = turn.died;
+            evaluations += turn.evaluations;
+        }
+    }
+
+    // Of the last move.
+    std::uint64_t pieces() const { return games_.size(); }
+    std::uint64_t evaluations = 0;
+
+private:
+    GameLoop& loop_;
+    const Bot& bot_;
+    std::vector<Game*> games_;
+};
+
+}  // namespace
+
+MINOLAB_JSON_MEMBERS(Rungs, calm, levels, trials)
+MINOLAB_JSON_MEMBERS(SplittingPlan, games, warm_up, moves, entry, rungs)
+MINOLAB_JSON_MEMBERS(ReplicationResult, ordinary, entries, successes, deaths, pieces)
+MINOLAB_JSON_MEMBERS(Climber, game, dead)
+MINOLAB_JSON_MEMBERS(Ladder<Climber>::Trial, number, state)
+MINOLAB_JSON_MEMBERS(Ladder<Climber>, pool, successes, started, running, succeeded)
+MINOLAB_JSON_MEMBERS(Replication::State, plan, seed, rounds, streams, was_calm, ladder, result)
+
+Replication::Replication(SharedPlayer player, const SplittingPlan& plan, Seed seed) : player_(std::move(player)) {
+    state_.plan = plan;
+    state_.seed = seed.value;
+    Setup setup = player_->setup();
+    setup.seed = seed;
+    for (std::uint64_t number = 1; number <= plan.games; ++number)
+        state_.streams.push_back(Stream::start(setup, number));
+    state_.was_calm.assign(plan.games, true);
+}
+
+bool Replication::is_finished() const { return is_climbing() && state_.ladder.is_finished(state_.plan.rungs); }
+
+void Replication::advance(Clock::time_point deadline) {
+    const Setup& setup = player_->setup();
+    const Rungs& rungs = state_.plan.rungs;
+    GameLoop loop(setup.rules);
+    Pacer pacer(deadline);
+    while (!is_climbing()) {
+        if (!pacer.has_time_after(play_ordinary_round(loop))) return;
+    }
+
+    Climbing model(loop, player_->bot());
+    const int at_once = setup.games_at_once();
+    for (bool has_time = true; has_time && !is_finished(); has_time = pacer.has_time_after(model.evaluations)) {
+        state_.ladder.step(rungs, {state_.seed}, at_once, model);
+        state_.result.pieces += model.pieces();
+    }
+    state_.result.successes = state_.ladder.successes;
+    state_.result.deaths = static_cast<double>(state_.result.entries) * state_.ladder.chance(rungs);
+}
+
+/// Returns its evaluations.
+std::uint64_t Replication::play_ordinary_round(GameLoop& loop) {
+    const SplittingPlan& plan = state_.plan;
+    std::vector<Game*> games;
+    for (Stream& stream : state_.streams) games.push_back(&stream.game);
+    const std::span<const Turn> turns = loop.play_round(player_->bot(), games);
+    const bool counts = ++state_.rounds > plan.warm_up;
+
+    std::uint64_t evaluations = 0;
+    for (std::size_t i = 0; i < turns.size(); ++i) {
+        Stream& stream = state_.streams[i];
+        const int importance = turns[i].died ? kDeathLevel : stream.game.position.board.height();
+        if (state_.was_calm[i] && importance >= plan.entry) {
+            if (counts) state_.ladder.pool.push_back({stream.game, turns[i].died});
+            state_.was_calm[i] = false;
+        }
+        // The empty board after a death is calm too.
+        if (importance <= plan.rungs.calm || turns[i].died) state_.was_calm[i] = true;
+        stream.count(turns[i], player_->setup().rules.field.width);
+        if (!counts) stream.tally = {};
+        evaluations += turns[i].evaluations;
+    }
+    state_.result.pieces += turns.size();
+
+    if (is_climbing()) {
+        for (const Stream& stream : std::exchange(state_.streams, {})) state_.result.ordinary.add(stream.tally);
+        state_.result.entries = state_.ladder.pool.size();
+    }
+    return evaluations;
+}
+
+Json Replication::recipe() const { return {{"task", "replication"}, {"setup", player_->setup().to_config()}}; }
+Json Replication::save() const { return state_; }
+void Replication::load(const Json& state) { state.get_to(state_); }
+
+}  // namespace minolab

@@ -1,0 +1,116 @@
+#include "experiments/runner/checkpoint.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <boost/crc.hpp>
+#include <cstring>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/document.hpp"
+#include "experiments/formats/files.hpp"
+
+namespace minolab {
+namespace {
+
+constexpr int kFormat = 1;
+
+std::string crc_of(const std::string& identity, const std::string& state) {
+    boost::crc_32_type crc;
+    crc.process_bytes(identity.data(), identity.size());
+    crc.process_bytes(state.data(), state.size());
+    return fmt::format("{:08x}", crc.checksum());
+}
+
+/// The lock is on a file of its own, because each save replaces the checkpoint's. The kernel frees it on any exit.
+int take_lock(const std::string& lock_path, const std::string& path) {
+    while (true) {
+        const int lock = open(lock_path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
+        if (lock < 0) throw InputError(fmt::format("cannot create {}: {}", in_quotes(lock_path), std::strerror(errno)));
+        // A file system without locks, as some clusters have, is no reason not to run.
+        if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            close(lock);
+            throw InputError(fmt::format("checkpoint {} is in use by another process; stop that, or name another file",
+                                         in_quotes(path)));
+        }
+        // Its last owner may have removed it between our open and our lock.
+        struct stat status {};
+        if (fstat(lock, &status) != 0 || status.st_nlink > 0) return lock;
+        close(lock);
+    }
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(std::string path, const Json& identity)
+    : path_(std::move(path)), identity_(identity.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    check_writable(path_);
+    lock_path_ = std::filesystem::weakly_canonical(path_).string() + ".lock";
+    lock_ = take_lock(lock_path_, path_);
+}
+
+Checkpoint::~Checkpoint() {
+    unlink(lock_path_.c_str());
+    close(lock_);
+}
+
+Json Checkpoint::load() const {
+    if (!std::filesystem::exists(path_)) return nullptr;
+    const auto refuse = [&](std::string_view why,
+                            std::string_view remedy = "to start afresh, remove it or name another file") {
+        return InputError(fmt::format("{}\nit is left untouched; {}", why, remedy));
+    };
+    const std::string name = "checkpoint " + in_quotes(path_);
+    Json file;
+    try {
+        file = read_json_file(path_, "checkpoint");
+    } catch (const InputError& damage) {
+        throw refuse(damage.what());
+    }
+    if (file["kind"] != "checkpoint") throw refuse(in_quotes(path_) + " is not a minolab checkpoint");
+    if (file["format"].is_number() && file["format"] > kFormat) {
+        throw refuse(
+            fmt::format("{} has the newer format {}, and this minolab reads {}", name, file["format"].dump(), kFormat),
+            "resume it with a newer minolab");
+    }
+    if (file["format"] != kFormat || file["crc32"] != crc_of(file["identity"].dump(), file["state"].dump())) {
+        throw refuse(name + " is damaged: its contents do not match their checksum");
+    }
+    if (const std::string change = first_difference(file["identity"], Json::parse(identity_)); !change.empty()) {
+        throw refuse(fmt::format("{} is of another configuration: its {}", name, change),
+                     "give the options that it was made with, or name another file");
+    }
+    return std::move(file["state"]);
+}
+
+void Checkpoint::save(const Json& state) const {
+    const std::string text = state.dump();
+    write_atomically(
+        path_,
+        fmt::format("{{\"format\":{},\"kind\":\"checkpoint\",\"crc32\":\"{}\",\n\"identity\":{},\n\"state\":{}}}",
+                    kFormat, crc_of(identity_, text), identity_, text),
+        ".tmp");
+}
+
+std::string first_difference(const Json& found, const Json& wanted) {
+    // Unordered, so that the order of keys is no difference.
+    const nlohmann::json unordered = found;
+    const nlohmann::json patch = nlohmann::json::diff(unordered, wanted);
+    if (patch.empty()) return "";
+    const auto show = [](const nlohmann::json& value) {
+        const std::string text = value.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+        return text.size() > 60 ? text.substr(0, 57) + "..." : text;
+    };
+    const nlohmann::json& change = patch.front();
+    std::string path = change["path"].get<std::string>();
+    const std::string was = change["op"] == "add" ? "missing" : show(unordered[nlohmann::json::json_pointer(path)]);
+    std::ranges::replace(path, '/', '.');
+    return fmt::format("{} is {}, not {}", printable(path.empty() ? "content" : path.substr(1)), was,
+                       change.contains("value") ? show(change["value"]) : "missing");
+}
+
+}  // namespace minolab

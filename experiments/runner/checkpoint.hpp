@@ -1,0 +1,39 @@
+// The one checkpoint file of every long command.
+#pragma once
+
+#include <string>
+
+#include "experiments/formats/json.hpp"
+
+namespace minolab {
+
+/// Holds the file against other processes for as long as it lives.
+class Checkpoint {
+public:
+    /// `identity` is everything that must stay the same for a run to go on: the command and its configuration, but not
+    /// its budget. Throws InputError if the file is in use or cannot be written.
+    Checkpoint(std::string path, const Json& identity);
+    ~Checkpoint();
+    Checkpoint(const Checkpoint&) = delete;
+    Checkpoint& operator=(const Checkpoint&) = delete;
+
+    const std::string& path() const { return path_; }
+
+    /// The saved state, or null if there is no file yet. Throws InputError, and leaves the file alone, if it is
+    /// damaged, newer than this program or of another configuration.
+    Json load() const;
+
+    /// Throws std::system_error, and keeps the previous file, if it cannot be written.
+    void save(const Json& state) const;
+
+private:
+    std::string path_;
+    std::string identity_;  ///< As JSON.
+    std::string lock_path_;
+    int lock_ = -1;
+};
+
+/// Where two JSON values first differ and how, such as "bot.search.depth is 2, not 3". Empty if they are equal.
+std::string first_difference(const Json& found, const Json& wanted);
+
+}  // namespace minolab

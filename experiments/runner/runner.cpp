@@ -1,0 +1,117 @@
+#include "experiments/runner/runner.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/text.hpp"
+#include "experiments/runner/signals.hpp"
+
+namespace minolab {
+namespace {
+
+/// Cancels the searches under way when the time is up, so that a slow move cannot overrun it.
+class Alarm {
+public:
+    explicit Alarm(std::optional<double> seconds) {
+        if (!seconds) return;
+        watch_ = std::async(std::launch::async, [at = seconds_from_now(*seconds), off = off_.get_future()] {
+            if (off.wait_until(at) == std::future_status::timeout) cancel_flag() = true;
+        });
+    }
+    ~Alarm() {
+        off_.set_value();
+        if (watch_.valid()) watch_.wait();
+        cancel_flag() = was_interrupted();
+    }
+    Alarm(const Alarm&) = delete;
+    Alarm& operator=(const Alarm&) = delete;
+
+private:
+    std::promise<void> off_;
+    std::future<void> watch_;
+};
+
+void remember(RunRecord& record, double done) {
+    constexpr std::size_t kMostPoints = 200;
+    auto& history = record.history;
+    // The last point is always the latest. It stays only if it is far enough from the one before.
+    if (history.size() >= 2 &&
+        history.back().first - history[history.size() - 2].first < 2 * record.seconds / kMostPoints) {
+        history.pop_back();
+    }
+    history.emplace_back(record.seconds, done);
+    if (history.size() > kMostPoints) {
+        for (std::size_t i = 0; 2 * i < history.size(); ++i) history[i] = history[2 * i];
+        history.resize((history.size() + 1) / 2);
+    }
+}
+
+RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint) {
+    RunRecord record;
+    const Json state = checkpoint.load();
+    if (state.is_null()) return record;
+    at_place("checkpoint " + in_quotes(checkpoint.path()), [&] {
+        try {
+            state.at("seconds").get_to(record.seconds);
+            state.at("history").get_to(record.history);
+            experiment.load(state.at("experiment"));
+        } catch (const Json::exception& error) {
+            throw InputError(fmt::format("it is damaged, and is left untouched: {}", error.what()));
+        }
+    });
+    const Progress progress = experiment.progress();
+    tell(fmt::format("resuming from {} {} after {}", brief(progress.done), progress.unit, brief_time(record.seconds)));
+    return record;
+}
+
+/// The run goes on after a failure: the disk may have room again later, and the result can still be printed.
+void save(const Experiment& experiment, const Checkpoint& checkpoint, RunRecord& record) {
+    try {
+        checkpoint.save({{"seconds", record.seconds}, {"history", record.history}, {"experiment", experiment.save()}});
+        record.checkpoint_failed = false;
+    } catch (const std::system_error& error) {
+        if (!record.checkpoint_failed)
+            tell(fmt::format("warning: {}; the previous checkpoint, if any, is kept", error.what()));
+        record.checkpoint_failed = true;
+    }
+}
+
+}  // namespace
+
+RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& options) {
+    const Checkpoint* checkpoint = options.checkpoint;
+    RunRecord record = checkpoint != nullptr ? resume(experiment, *checkpoint) : RunRecord{};
+    const double earlier = record.seconds;
+    const Clock::time_point started = Clock::now();
+    std::optional<double> allowed = options.seconds;
+    if (allowed) *allowed -= earlier;
+    const Alarm alarm(allowed);
+    ProgressLine line(experiment.progress(), allowed);
+
+    // Slices start short, so that an experiment can size its tasks early. Across machines each costs messages.
+    const double longest_slice = std::min(workers.ranks() > 1 ? 1.0 : 0.25, options.checkpoint_seconds);
+    double saved_at = earlier;
+    for (double slice = 0.01; !experiment.is_finished() && !was_interrupted(); slice *= 2) {
+        const double left = options.seconds.value_or(INFINITY) - record.seconds;
+        if (left <= 0) break;
+        slice = std::min({slice, longest_slice, left});
+        experiment.step(workers, slice);
+        record.seconds = earlier + seconds_since(started);
+
+        const Progress progress = experiment.progress();
+        remember(record, progress.done);
+        line.update(progress);
+        if (checkpoint != nullptr && record.seconds + slice >= saved_at + options.checkpoint_seconds) {
+            save(experiment, *checkpoint, record);
+            saved_at = record.seconds;
+        }
+    }
+    if (checkpoint != nullptr && record.seconds > saved_at) save(experiment, *checkpoint, record);
+    return record;
+}
+
+}  // namespace minolab

@@ -1,0 +1,44 @@
+// The one unit of work that threads and ranks are given.
+#pragma once
+
+#include <memory>
+
+#include "experiments/formats/json.hpp"
+#include "search/budget.hpp"
+
+namespace minolab {
+
+/// Work that can be paused, moved to another machine and resumed. What it finally comes to never depends on where or
+/// how often it paused.
+class Task {
+public:
+    virtual ~Task() = default;
+
+    /// Works until it is done or the deadline has passed. It stays whole if a search throws Cancelled.
+    virtual void advance(Clock::time_point deadline) = 0;
+
+    /// What a TaskFactory needs to make a task like this one, apart from its state.
+    virtual Json recipe() const = 0;
+    virtual Json save() const = 0;
+    virtual void load(const Json& state) = 0;
+};
+
+/// Tells a loop when its time is up, reading the clock only once in many evaluations.
+class Pacer {
+public:
+    explicit Pacer(Clock::time_point deadline) : deadline_(deadline) {}
+
+    bool has_time_after(std::uint64_t evaluations) {
+        constexpr std::uint64_t kEvaluationsBetweenLooks = 20'000;
+        unchecked_ += evaluations + 1;
+        if (unchecked_ < kEvaluationsBetweenLooks) return true;
+        unchecked_ = 0;
+        return Clock::now() < deadline_;
+    }
+
+private:
+    Clock::time_point deadline_;
+    std::uint64_t unchecked_ = 0;
+};
+
+}  // namespace minolab

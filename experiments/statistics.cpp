@@ -1,0 +1,91 @@
+#include "experiments/statistics.hpp"
+
+#include <boost/math/distributions/chi_squared.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace minolab {
+namespace {
+
+constexpr double kTail = 0.025;
+constexpr double kNormalQuantile = 1.959964;
+
+double student_quantile(double degrees) { return quantile(boost::math::students_t(degrees), 1 - kTail); }
+
+/// To 10 significant digits, since maths libraries differ in the last few and a result must repeat on every machine.
+Json number_json(double value) {
+    if (!std::isfinite(value)) return nullptr;
+    std::array<char, 32> text{};
+    std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 9);
+    std::from_chars(text.begin(), text.end(), value);
+    return value;
+}
+
+Estimate log_normal(double value, double log_error, double quantile) {
+    return {value, value * std::exp(-quantile * log_error), value * std::exp(quantile * log_error), log_error};
+}
+
+}  // namespace
+
+double Estimate::relative_half_width() const {
+    return value && *value > 0 ? std::max(high - *value, *value - low) / *value : INFINITY;
+}
+
+Json Estimate::interval_json() const { return Json::array({number_json(low), number_json(high)}); }
+Json Estimate::value_json() const { return value ? Json(*value) : Json(); }
+
+Estimate poisson_estimate(double lines, std::uint64_t deaths) {
+    const auto count = static_cast<double>(deaths);
+    const auto half_chi_squared = [](double p, double half_degrees) {
+        // Boost's series gives up on huge degrees, where Wilson and Hilferty's cube is right to a dozen digits.
+        if (half_degrees < 1e8) return quantile(boost::math::chi_squared(2 * half_degrees), p) / 2;
+        const double variance = 1 / (9 * half_degrees);
+        return half_degrees * std::pow(1 - variance + std::copysign(kNormalQuantile, p - 0.5) * std::sqrt(variance), 3);
+    };
+    Estimate estimate;
+    estimate.low = lines / half_chi_squared(1 - kTail, count + 1);
+    if (deaths == 0) return estimate;
+    return {lines / count, estimate.low, lines / half_chi_squared(kTail, count), 1 / std::sqrt(count)};
+}
+
+Estimate direct_estimate(const Lifetimes& games) {
+    constexpr double kShortLife = 100;
+    constexpr std::uint64_t kFewestForVariance = 30;
+    const auto count = static_cast<double>(games.deaths);
+    if (games.deaths < kFewestForVariance || games.lines >= kShortLife * count || games.lines == 0) {
+        return poisson_estimate(games.lines, games.deaths);
+    }
+    const double mean = games.lines / count;
+    const double variance =
+        (games.finished_squares - games.finished_lines * games.finished_lines / count) / (count - 1);
+    const double error = std::sqrt(std::max(variance, 0.0) / count);
+    const double half_width = student_quantile(count - 1) * error;
+    return {mean, std::max(mean - half_width, 0.0), mean + half_width, error / mean};
+}
+
+Estimate splitting_estimate(std::span<const Replicate> replicates) {
+    Replicate sum;
+    for (const Replicate& one : replicates) sum = {sum.lines + one.lines, sum.deaths + one.deaths};
+    Estimate estimate;
+    if (sum.deaths == 0) return estimate;
+    estimate.value = sum.lines / sum.deaths;
+    if (replicates.size() < 2) return estimate;
+    if (sum.lines == 0) return {0, 0, 0};
+
+    const auto count = static_cast<double>(replicates.size());
+    double squares = 0;
+    for (const Replicate& one : replicates) {
+        // Relative to the mean before squaring: the deaths of a strong bot can be too small to square.
+        const double residual = (one.deaths - one.lines / *estimate.value) / (sum.deaths / count);
+        squares += residual * residual;
+    }
+    return log_normal(*estimate.value, std::sqrt(squares / (count * (count - 1))), student_quantile(count - 1));
+}
+
+Estimate ratio(const Estimate& a, const Estimate& b) {
+    return log_normal(a.value.value() / b.value.value(), std::hypot(a.log_error, b.log_error), kNormalQuantile);
+}
+
+}  // namespace minolab

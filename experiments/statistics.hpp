@@ -1,0 +1,54 @@
+// Lines a death, with 95% intervals.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "experiments/formats/json.hpp"
+
+namespace minolab {
+
+struct Estimate {
+    /// With no deaths there is none, only a lower bound.
+    std::optional<double> value;
+    double low = 0;
+    double high = std::numeric_limits<double>::infinity();
+    /// The standard error of the value's logarithm.
+    double log_error = std::numeric_limits<double>::infinity();
+
+    /// How far the further end of the interval lies from the value, as a part of the value.
+    double relative_half_width() const;
+    /// [low, high], with null where it is unbounded.
+    Json interval_json() const;
+    Json value_json() const;
+};
+
+/// Deaths as a Poisson count, in all the lines cleared, unfinished games included. The interval is exact.
+Estimate poisson_estimate(double lines, std::uint64_t deaths);
+
+/// Sums over games.
+struct Lifetimes {
+    double lines = 0;  ///< Unfinished games included.
+    std::uint64_t deaths = 0;
+    double finished_lines = 0;
+    double finished_squares = 0;
+};
+
+/// Poisson, unless the bot lasts only tens of lines and so does not die at a steady rate: then by the sample variance.
+Estimate direct_estimate(const Lifetimes& games);
+
+/// One replication of multilevel splitting.
+struct Replicate {
+    double lines = 0;
+    double deaths = 0;  ///< Those expected in that many lines.
+};
+
+/// The ratio of the sums, with Student's interval on its logarithm.
+Estimate splitting_estimate(std::span<const Replicate> replicates);
+
+/// a / b for independent estimates that both have a value.
+Estimate ratio(const Estimate& a, const Estimate& b);
+
+}  // namespace minolab

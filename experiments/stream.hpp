@@ -1,0 +1,112 @@
+// One numbered piece stream, played on from game to game, and what is counted along it.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <vector>
+
+#include "experiments/player.hpp"
+#include "experiments/runner/task.hpp"
+#include "experiments/statistics.hpp"
+#include "search/game/game.hpp"
+
+namespace minolab {
+
+inline constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
+
+/// Play stops after the move that reaches any of these.
+struct Limit {
+    std::uint64_t lines = kUnlimited;
+    std::uint64_t pieces = kUnlimited;
+    std::uint64_t deaths = kUnlimited;
+};
+
+struct Tally {
+    std::uint64_t lines = 0;
+    std::uint64_t pieces = 0;  ///< Fatal ones included.
+    std::uint64_t deaths = 0;
+    std::uint64_t empty_boards = 0;  ///< Left by a move, not by a death.
+    std::uint64_t longest_game = 0;  ///< In lines, an unfinished one included.
+    std::uint64_t evaluations = 0;
+    std::uint64_t checksum = 0;  ///< Of every move.
+    std::uint64_t holes = 0;     ///< Summed over the boards that moves left.
+    std::uint64_t finished_lines = 0;
+    double finished_squares = 0;
+    std::array<std::uint64_t, 5> clears{};                ///< Moves by the rows that they cleared.
+    std::array<std::uint64_t, kMaxHeight + 1> heights{};  ///< Moves by the height of the stack that they left.
+
+    /// Add streams in number order: the checksum depends on it.
+    void add(const Tally& other);
+    Lifetimes lifetimes() const;
+    /// Over the boards that moves left. With none, they are NaN, which JSON writes as null.
+    double mean_height() const;
+    double mean_holes() const;
+};
+
+/// The last moves before a death, which replay from `game`.
+struct DeathRecord {
+    std::uint64_t stream = 0;
+    std::uint64_t piece_number = 0;  ///< Of the fatal piece on its stream, from 1.
+    std::uint64_t game_lines = 0;
+    Game game;
+    std::vector<Move> moves;
+};
+
+struct Stream {
+    /// A death record holds from this many moves to twice as many, or the whole of a shorter game.
+    static constexpr std::size_t kRecordMoves = 16;
+
+    std::uint64_t number = 0;
+    Game game;
+    Limit limit;
+    Tally tally;
+    std::uint64_t game_lines = 0;
+    std::uint64_t last_clear = 0;  ///< Its piece number.
+    int last_cleared = 0;          ///< The rows that the latest move cleared.
+    bool last_died = false;
+    int cells = 0;  ///< Filled on the board.
+
+    std::uint64_t records_wanted = 0;
+    std::vector<DeathRecord> records;
+    std::array<Game, 2> snapshots;  ///< As the game was before the recent moves, and kRecordMoves later.
+    std::vector<Move> recent_moves;
+
+    static Stream start(const Setup& setup, std::uint64_t number);
+
+    bool is_finished() const {
+        return tally.lines >= limit.lines || tally.pieces >= limit.pieces || tally.deaths >= limit.deaths;
+    }
+    /// Whether it played a move that its limit would not have allowed.
+    bool is_past_limit() const;
+
+    /// Counts the turn that `game` has just taken, and after a death starts the next game.
+    void count(const Turn& turn, int width);
+
+private:
+    void end_game();
+};
+
+void to_json(Json& json, const Tally& value);
+void from_json(const Json& json, Tally& value);
+void to_json(Json& json, const Stream& value);
+void from_json(const Json& json, Stream& value);
+void to_json(Json& json, const DeathRecord& value);
+void from_json(const Json& json, DeathRecord& value);
+
+/// Streams that one thread plays together.
+class StreamGroup final : public Task {
+public:
+    explicit StreamGroup(SharedPlayer player) : player_(std::move(player)) {}
+
+    void advance(Clock::time_point deadline) override;
+    Json recipe() const override;
+    Json save() const override;
+    void load(const Json& state) override;
+
+    std::vector<Stream> streams;
+
+private:
+    SharedPlayer player_;
+};
+
+}  // namespace minolab

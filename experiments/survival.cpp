@@ -1,0 +1,26 @@
+#include "experiments/survival.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/endurance.hpp"
+#include "experiments/splitting.hpp"
+
+namespace minolab {
+
+std::unique_ptr<Survival> make_survival(Method method, SharedPlayer player, const Goal& goal,
+                                        std::uint64_t death_records) {
+    if (method == Method::Splitting) return std::make_unique<Splitting>(std::move(player), goal);
+    return std::make_unique<Endurance>(std::move(player), goal, std::nullopt, death_records);
+}
+
+TaskFactory task_factory() {
+    return [players = std::vector<SharedPlayer>{}](const Json& recipe, Isa isa) mutable -> std::unique_ptr<Task> {
+        const Setup setup = Setup::from_config(recipe.at("setup"));
+        auto player = std::ranges::find(players, setup, &Player::setup);
+        if (player == players.end()) player = players.insert(player, std::make_shared<Player>(setup, isa));
+        if (recipe.at("task") == "streams") return std::make_unique<StreamGroup>(*player);
+        return std::make_unique<Replication>(*player);
+    };
+}
+
+}  // namespace minolab
