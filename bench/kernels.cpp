@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "counters.hpp"
+#include "experiments/runner/cores.hpp"
 #include "positions.hpp"
 #include "search/ranker.hpp"
 #include "suite.hpp"
@@ -82,6 +83,7 @@ std::vector<Kernel> all_kernels() {
 }
 
 void time_kernel(benchmark::State& state, const Kernel& kernel, Isa isa, int lane_bits, int batch) {
+    const CorePin pin({allowed_cores()[0]});
     static Buffers buffers;
     static const HardwareCounter cycles(HardwareCounter::Event::Cycles);
     static const HardwareCounter instructions(HardwareCounter::Event::Instructions);

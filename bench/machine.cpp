@@ -1,6 +1,5 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <array>
 #include <cstdlib>
@@ -8,6 +7,8 @@
 #include <fstream>
 
 #include "counters.hpp"
+#include "experiments/runner/cores.hpp"
+#include "experiments/runner/machine.hpp"
 #include "suite.hpp"
 
 #ifdef __x86_64__
@@ -24,16 +25,6 @@ std::string cpu_setting(const std::string& path) {
     std::string line;
     std::getline(std::ifstream("/sys/devices/system/cpu/" + path), line);
     return line;
-}
-
-std::vector<int> allowed_cores() {
-    cpu_set_t set;
-    std::vector<int> cores;
-    if (sched_getaffinity(0, sizeof(set), &set) != 0) return cores;
-    for (int core = 0; core < CPU_SETSIZE; ++core) {
-        if (CPU_ISSET(core, &set)) cores.push_back(core);
-    }
-    return cores;
 }
 
 std::string on_or_off(const std::string& setting, std::string_view on) {
@@ -85,9 +76,12 @@ std::string emulator() {
 
 void describe_machine() {
     const std::vector<int> cores = allowed_cores();
-    const std::string governor =
-        cpu_setting(fmt::format("cpu{}/cpufreq/scaling_governor", cores.empty() ? 0 : cores[0]));
+    const std::string governor = cpu_setting(fmt::format("cpu{}/cpufreq/scaling_governor", cores[0]));
     const std::string obstacle = HardwareCounter(HardwareCounter::Event::Cycles).obstacle();
+    benchmark::AddCustomContext("cpu", cpu_name());
+    benchmark::AddCustomContext("compiler", MINOLAB_COMPILER);
+    benchmark::AddCustomContext("build_type", MINOLAB_BUILD_TYPE);
+    benchmark::AddCustomContext("version", MINOLAB_VERSION);
     benchmark::AddCustomContext("cores", fmt::format("{}", fmt::join(cores, ",")));
     benchmark::AddCustomContext("governor", governor.empty() ? kHidden : governor);
     benchmark::AddCustomContext("turbo", turbo());

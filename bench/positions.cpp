@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "experiments/formats/bot_file.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab::bench {
@@ -37,16 +38,7 @@ Sample play_for(int lane_bits, bool clearing_moves_only) {
 
 }  // namespace
 
-BotSpec dellacherie() {
-    return {.name = "dellacherie",
-            .terms = {{{Feature::LandingHeight}, -1},
-                      {{Feature::ErodedCells}, 1},
-                      {{Feature::RowTransitions}, -1},
-                      {{Feature::ColumnTransitions}, -1},
-                      {{Feature::Holes}, -4},
-                      {{Feature::WellSum}, -1}},
-            .search = {}};
-}
+BotSpec dellacherie() { return load_bot("dellacherie").bot; }
 
 const Sample& sample_for(int lane_bits, bool clearing_moves_only) {
     static std::map<std::pair<int, bool>, Sample> samples;

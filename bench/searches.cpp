@@ -1,12 +1,11 @@
 // Whole searches on the best ISA, rated by wall time. An item is an evaluation.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 
+#include "experiments/runner/machine.hpp"
 #include "positions.hpp"
 #include "search/game/game.hpp"
 #include "suite.hpp"
@@ -74,9 +73,12 @@ void time_search(benchmark::State& state, const Search& search, int threads) {
     BotSpec spec = dellacherie();
     spec.search = search.options;
     const SearchBot bot(spec, Rules{}, best_isa());
-    tbb::task_arena arena(threads);
     Work work;
-    for ([[maybe_unused]] auto iteration : state) arena.execute([&] { work += search.run(bot, threads); });
+    with_threads(threads, [&] {
+        // New threads can take many milliseconds to spread over the cores.
+        play_many_streams(SearchBot(dellacherie(), Rules{}, best_isa()), threads);
+        for ([[maybe_unused]] auto iteration : state) work += search.run(bot, threads);
+    });
     state.SetItemsProcessed(static_cast<std::int64_t>(work.evaluations));
     if (work.lines > 0) state.counters["lines"] = {static_cast<double>(work.lines), benchmark::Counter::kIsRate};
 }
@@ -99,7 +101,7 @@ void register_searches() {
         {"1024_streams", play_many_streams, to_depth(1)},
     };
     for (const Search& search : searches) {
-        const int most = search.uses_threads ? tbb::info::default_concurrency() : 1;
+        const int most = search.uses_threads ? usable_cpus() : 1;
         for (int power = 1; power < 2 * most; power *= 2) {
             const int threads = std::min(power, most);
             const std::string name = fmt::format("search/{}/threads:{}", search.name, threads);

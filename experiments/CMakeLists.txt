@@ -30,9 +30,12 @@ minolab_library(experiments
   move_timer.cpp
   play.cpp
   player.cpp
+  profile.cpp
+  recording.cpp
   replication.cpp
   runner/checkpoint.cpp
   runner/cluster.cpp
+  runner/cores.cpp
   runner/machine.cpp
   runner/progress.cpp
   runner/runner.cpp
@@ -47,7 +50,7 @@ minolab_library(experiments
 )
 target_include_directories(minolab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(minolab_experiments
-  PUBLIC minolab_search nlohmann_json::nlohmann_json
+  PUBLIC minolab_reports minolab_search nlohmann_json::nlohmann_json
   PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
 
 if(MINOLAB_MPI)
@@ -72,6 +75,8 @@ add_executable(minolab
   cli/main.cpp
   cli/output.cpp
   cli/play.cpp
+  cli/profile.cpp
+  cli/report.cpp
   cli/rerun.cpp
   cli/session.cpp
   cli/setups.cpp

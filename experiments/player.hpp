@@ -48,10 +48,10 @@ public:
     std::vector<Share> shares(const Board& board, Move move = {}) const;
     /// The sum of the board terms' shares.
     double board_score(const Board& board) const;
-
-private:
+    /// One term's share, in the scoring's whole points.
     Score score(const Term& term, const Board& board, Move move) const;
 
+private:
     Setup setup_;
     SearchBot bot_;
 };

@@ -15,12 +15,14 @@ Command play_command();
 Command endure_command();
 Command survival_command();
 Command sweep_command();
+Command profile_command();
+Command report_command();
 Command rerun_command();
 
 std::span<const Command> all_commands() {
     static const std::vector<Command> commands = {
-        info_command(),   features_command(), analyse_command(), play_command(),
-        endure_command(), survival_command(), sweep_command(),   rerun_command(),
+        info_command(),     features_command(), analyse_command(), play_command(),   endure_command(),
+        survival_command(), sweep_command(),    profile_command(), report_command(), rerun_command(),
     };
     return commands;
 }

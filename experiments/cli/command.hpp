@@ -49,7 +49,8 @@ struct Command {
     std::vector<std::string> examples;
 
     Setups setups = Setups::None;
-    bool is_long = false;  ///< Takes a checkpoint.
+    bool is_long = false;    ///< Takes a checkpoint.
+    bool is_a_page = false;  ///< Has an --out of its own, which is not the JSON, and takes no --report.
     std::vector<Flag> flags{};
     std::string operand_name{};  ///< Such as FILE, or FILE... for several.
 

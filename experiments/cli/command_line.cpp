@@ -34,10 +34,13 @@ std::vector<FlagGroup> flag_groups(const Command& command) {
     groups.push_back({"The machine",
                       {{"threads", "N", "default: the CPUs that this process may use"},
                        {"isa", "NAME", "auto (default), scalar, sse4.2, avx2, avx512 or neon"}}});
-    groups.push_back({"Output",
-                      {{"json", "", "print one JSON object instead of a table"},
-                       {"csv", "", "print the table's rows as CSV"},
-                       {"out", "FILE", "also save the JSON"}}});
+    groups.push_back(
+        {"Output",
+         {{"json", "", "print one JSON object instead of a table"}, {"csv", "", "print the table's rows as CSV"}}});
+    if (!command.is_a_page) {
+        groups.back().flags.push_back({"out", "FILE", "also save the JSON"});
+        groups.back().flags.push_back({"report", "FILE.html", "also draw the result as a page"});
+    }
     return groups;
 }
 

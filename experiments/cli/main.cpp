@@ -15,6 +15,7 @@
 #include "experiments/runner/machine.hpp"
 #include "experiments/runner/signals.hpp"
 #include "experiments/survival.hpp"
+#include "reports/report.hpp"
 
 namespace minolab {
 namespace {
@@ -51,8 +52,8 @@ Json configure(const Command& command, const Arguments& arguments) {
 void check_outputs(const Arguments& arguments) {
     if (arguments.has("json") && arguments.has("csv"))
         throw InputError("give either --json or --csv; --out FILE also saves the JSON");
-    std::vector<std::string> others = {"operands", "bot", "rules", "board_file"};
-    for (const char* name : {"checkpoint", "out"}) {
+    std::vector<std::string> others = {"operands", "bot", "rules", "board_file", "baseline"};
+    for (const char* name : {"checkpoint", "out", "record", "report"}) {
         const std::optional<std::string> path = arguments.find(name);
         if (!path) continue;
         at_place(Flag::spelt(name), [&] { check_writable(*path); });
@@ -84,15 +85,23 @@ std::string present(const Command& command, const Arguments& arguments, const Js
            (result["repeatable"] ? "" : "With --move-time, this result will not repeat exactly.\n");
 }
 
-/// Tries both, so that a failure of one does not lose the result.
-bool deliver(const Command& command, const Arguments& arguments, const Json& result) {
+/// Tries every output, so that a failure of one does not lose the result.
+bool deliver(const Command& command, const Arguments& arguments, Json result) {
     bool is_delivered = true;
-    try {
-        if (const auto path = arguments.find("out")) write_atomically(*path, to_text(result));
-    } catch (const std::system_error& error) {
-        tell(error.what());
-        is_delivered = false;
-    }
+    const auto save = [&](const char* flag, const auto& content) {
+        try {
+            if (const auto path = arguments.find(flag)) write_atomically(*path, content());
+        } catch (const std::runtime_error& error) {
+            tell(error.what());
+            is_delivered = false;
+        }
+    };
+    const auto json = [&] { return to_text(result); };
+    const std::string name = arguments.find("record").value_or(arguments.find("out").value_or("this run"));
+    save("record", json);
+    save("report", [&] { return reports::make_report({reports::Source::parse(name, json())}).html; });
+    result.erase("record");
+    if (!command.is_a_page) save("out", json);
     const std::string text = present(command, arguments, result);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
@@ -116,7 +125,7 @@ ExitStatus run_command(const std::vector<std::string>& words, const Cluster& clu
     Session session(arguments, isa, workers, words);
     Json result;
     with_threads(request.threads_here(&cluster), [&] { result = session.execute(command, config); });
-    const bool is_delivered = deliver(command, arguments, result);
+    const bool is_delivered = deliver(command, arguments, std::move(result));
     if (!was_interrupted()) return is_delivered && !session.has_failed() ? kDone : kFailed;
     const bool can_resume = arguments.has("checkpoint") && !session.has_failed();
     tell(fmt::format("interrupted; the result covers the work done{}",

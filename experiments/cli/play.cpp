@@ -8,6 +8,7 @@
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/numbers.hpp"
+#include "experiments/recording.hpp"
 #include "experiments/runner/signals.hpp"
 #include "experiments/stream.hpp"
 
@@ -19,7 +20,15 @@ Json run(Json& config, Session& session) {
     refuse_endless_search(player.setup());
     const Json limit = config.contains("work") ? config["work"].at("pieces") : config.at("pieces");
     const Opening opening = read_opening(config, player.setup().rules.field);
-    Json result = play_game(player, opening, limit.is_null() ? kUnlimited : limit.get<std::uint64_t>());
+    Recording recording(player);
+    TurnObserver record;
+    if (session.arguments().has("record") || session.arguments().has("report")) {
+        record = [&](const Game& before, const Turn& turn, const Game& after) {
+            recording.add(before.position.board, turn, after.position.board);
+        };
+    }
+    Json result = play_game(player, opening, limit.is_null() ? kUnlimited : limit.get<std::uint64_t>(), record);
+    if (record) result["record"] = recording.json();
     if (was_interrupted()) config["work"] = {{"pieces", result["pieces"]}};
     return result;
 }
@@ -39,6 +48,7 @@ std::string text(const Json& result) {
 Command play_command() {
     std::vector<Flag> flags = opening_flags("the first pieces, all known from the start; the seed's follow");
     flags.insert(flags.begin(), {"pieces", "N", "stop after this many (default: play to the death)", count_flag});
+    flags.push_back({"record", "FILE", "save the result with every move and its terms, for `minolab report`"});
     return {.name = "play",
             .summary = "Play one game, to its death or a number of pieces.",
             .examples = {"minolab play --size 10x8 --bot bcts --seed 3", "minolab play --depth 8 --pieces 100"},

@@ -36,6 +36,18 @@ Scale scale_of_y(const Chart& chart) {
     return {chart.y.spacing, values};
 }
 
+/// On its side a chart gives each series a strip of every row, unless no two series meet in one.
+int sharers_of_a_row(const Chart& chart) {
+    int sharers = 0;
+    std::size_t points = 0;
+    for (const Series& series : chart.series) {
+        if (series.mark == Mark::Guide) continue;
+        ++sharers;
+        points += series.points.size();
+    }
+    return points > chart.categories.size() ? sharers : 1;
+}
+
 void draw_arrow(Canvas& canvas, Spot from, double length, std::string_view colour) {
     const double tip = from.y - length;
     canvas.line({from, {from.x, tip + 5}}, {colour, 1.5});
@@ -52,7 +64,11 @@ void draw_whisker(Canvas& canvas, Spot from, Spot to, std::string_view colour) {
 class Plot {
 public:
     Plot(const Chart& chart, Canvas& canvas)
-        : chart_(chart), canvas_(canvas), x_(scale_of_x(chart)), y_(scale_of_y(chart)) {}
+        : chart_(chart),
+          canvas_(canvas),
+          x_(scale_of_x(chart)),
+          y_(scale_of_y(chart)),
+          sharers_(sharers_of_a_row(chart)) {}
 
     double draw() {
         draw_legend();
@@ -78,17 +94,13 @@ private:
         for (int style = 0; const Series& series : chart_.series)
             visit(series, series.mark == Mark::Guide ? -1 : style++);
     }
-    int styles() const {
-        return static_cast<int>(
-            std::ranges::count_if(chart_.series, [](auto& one) { return one.mark != Mark::Guide; }));
-    }
 
     Spot place(double x, double y, int style) const {
         if (!on_side()) {
             return {area_.left + x_.fraction(x) * area_.width(),
                     area_.bottom - y_.fraction(y) * (area_.height() - headroom_)};
         }
-        const double within_row = style < 0 ? 0.5 : 0.12 + 0.76 * (style + 0.5) / styles();
+        const double within_row = style < 0 || sharers_ == 1 ? 0.5 : 0.12 + 0.76 * (style + 0.5) / sharers_;
         return {area_.left + y_.fraction(y) * area_.width(), area_.top + (x + within_row) * row_height()};
     }
 
@@ -126,7 +138,7 @@ private:
             area_.left = std::max(area_.left, text_width(names.back()) + 30);
         }
         const auto rows = static_cast<double>(names.size());
-        area_.bottom = area_.top + std::max(rows * std::max(20.0, 6 + 5.5 * styles()), text_width(chart_.x.title));
+        area_.bottom = area_.top + std::max(rows * std::max(20.0, 6 + 5.5 * sharers_), text_width(chart_.x.title));
         for (int row = 0; const std::string& name : names) {
             const double top = area_.top + row * row_height();
             if (row++ % 2 == 1) canvas_.box({area_.left, top, area_.right, top + row_height()}, kInk, 0.045);
@@ -200,7 +212,7 @@ private:
     }
 
     void draw_bar(const Point& point, int style) {
-        const double half = on_side() ? 0.34 / styles() : 0.4;
+        const double half = on_side() ? 0.34 / sharers_ : 0.4;
         const Spot from = place(point.x - half, 0, style);
         const Spot to = place(point.x + half, point.y, style);
         canvas_.box({std::min(from.x, to.x), std::min(from.y, to.y), std::max(from.x, to.x), std::max(from.y, to.y)},
@@ -268,6 +280,7 @@ private:
     Canvas& canvas_;
     Scale x_;
     Scale y_;
+    int sharers_;
     Box area_;
     double headroom_ = 0;
     std::vector<Box> taken_;

@@ -13,7 +13,7 @@ namespace minolab::reports {
 struct Square {
     int x = 0;
     int y = 0;
-    auto operator<=>(const Square&) const = default;
+    bool operator<(const Square& other) const { return x != other.x ? x < other.x : y < other.y; }
 };
 
 /// Such as "3,0 4,0 4,1 5,0".

@@ -17,13 +17,21 @@ struct Row {
     std::string name() const { return fmt::format("{} at depth {}", family, readable(depth)); }
 };
 
+/// As on the command line, where piece odds are T=0.5,S=2.
+std::string option_text(const Json& value) {
+    std::vector<std::string> parts;
+    for (const auto& [name, part] : value.members()) parts.push_back(name + "=" + part.text());
+    return parts.empty() ? value.text() : joined(parts, ",");
+}
+
 std::vector<Row> rows_of(const Json& result) {
     std::vector<Row> rows;
     for (const Json& json : result["rows"].items()) {
         std::string family = json["bot"].text();
         for (const Json& varied : result["varied"].items()) {
             const std::string option = varied.text();
-            if (option != "bot" && option != "depth") family += fmt::format(", {} {}", option, json[option].text());
+            if (option == "bot" || option == "depth" || !json[option].exists()) continue;
+            family += fmt::format(", {} {}", option, option_text(json[option]));
         }
         const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
         rows.push_back({json, family, json["depth"].number(), json["ms_per_move"].number(),
@@ -152,6 +160,16 @@ void describe_sweep(const Json& result, const ReportOptions& /*options*/, Sectio
         if (std::ranges::count(bots, row.json["bot"].text()) == 0) bots.push_back(row.json["bot"].text());
     }
     section.title = "Sweep: " + shortened(joined(bots, ", "), 80);
+    // Whatever is not varied is the same in every row.
+    const Json first = result["config"]["rows"].at(0);
+    std::vector<std::string> shared;
+    for (const char* option : {"size", "preview"}) {
+        const Json value = first["rules"][option];
+        if (value.exists() && !result["rows"].at(0)[option].exists()) shared.push_back(option + (" " + value.text()));
+    }
+    if (result["method"].exists()) shared.push_back(result["method"].text() + " method");
+    shared.push_back(section.setting);
+    section.setting = joined(shared, " · ");
     summarise(rows, section);
     add_strength(rows, section);
     section.add("Nodes by ply", "A node, or evaluation, is one legal placement in the search tree.",

@@ -126,9 +126,10 @@ const Timing* Profile::find(const std::string& name) const {
 std::vector<std::string> Profile::warnings() const {
     std::vector<std::string> warnings;
     const auto warn = [&](const std::string& problem) { warnings.push_back(fmt::format("{} {}", label, problem)); };
-    // Debian's Google Benchmark calls itself a debug build, so the program's own word comes first.
-    if (is_debug_build(context()[context()["build_type"].exists() ? "build_type" : "library_build_type"].text())) {
+    if (is_debug_build(context()["build_type"].text())) {
         warn("comes from a debug build; its timings say little.");
+    } else if (!context()["build_type"].exists() && is_debug_build(context()["library_build_type"].text())) {
+        warn("used a debug build of Google Benchmark, as Debian's is, and does not say how the program was built.");
     }
     if (const std::string emulator = context()["emulator"].text(); !emulator.empty() && emulator != "none") {
         warn(fmt::format("ran under an emulator ({}); its timings are not a real CPU's.", emulator));

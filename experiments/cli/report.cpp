@@ -1,0 +1,98 @@
+#include "reports/report.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/session.hpp"
+#include "experiments/formats/files.hpp"
+#include "experiments/formats/numbers.hpp"
+#include "experiments/formats/text.hpp"
+
+namespace minolab {
+namespace {
+
+Json path_flag(std::string_view text) {
+    if (text.empty()) throw InputError("the name is empty");
+    return text;
+}
+
+void configure(const Arguments& arguments, Json& config) {
+    std::vector<std::string> files = arguments.all("operands");
+    if (const auto baseline = arguments.find("baseline")) {
+        const auto given =
+            std::ranges::find_if(files, [&](const std::string& file) { return same_file(file, *baseline); });
+        config["baseline"] = given == files.end() ? files.emplace_back(*baseline) : *given;
+    }
+    config["files"] = files;
+    const std::string page = config["out"];
+    // A shell's `--out *.json` would otherwise write over a result.
+    if (lower_case(page).ends_with(".json")) {
+        throw InputError(fmt::format("--out {}: a report is a page; name it FILE.html", in_quotes(page)));
+    }
+    at_place("--out", [&] { check_writable(page); });
+}
+
+reports::Report draw(const Json& config) {
+    reports::ReportOptions options{.focus = config["focus"]};
+    if (!config["baseline"].is_null()) options.baseline = config["baseline"];
+    try {
+        std::vector<reports::Source> sources;
+        for (const std::string path : config["files"]) {
+            sources.push_back(reports::Source::parse(path, read_text_file(path, kLargestResult)));
+        }
+        return reports::make_report(sources, options);
+    } catch (const reports::UnusableFile& error) {
+        throw InputError(printable(error.what()));
+    }
+}
+
+void save_figures(const reports::Report& report, const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) {
+        throw InputError(
+            fmt::format("--figures: cannot make the folder {}: {}", in_quotes(folder.string()), error.message()));
+    }
+    for (const reports::NamedFile& file : report.figures) write_atomically(folder / file.name, file.content);
+}
+
+Json run(Json& config, Session& /*session*/) {
+    const reports::Report report = draw(config);
+    if (!config["figures"].is_null()) save_figures(report, config["figures"].get<std::string>());
+    write_atomically(config["out"], report.html);
+    for (const std::string& warning : report.warnings) tell(printable(warning));
+    return {{"page", config["out"]},
+            {"bytes", report.html.size()},
+            {"figures", report.figures.size() / 2},
+            {"warnings", report.warnings}};
+}
+
+std::string text(const Json& result) {
+    const Json& folder = result["config"]["figures"];
+    return fmt::format("Wrote {} ({} figure{}, {} kB){}.\n", printable(result["page"].get<std::string>()),
+                       with_commas(result["figures"]), result["figures"] == 1 ? "" : "s",
+                       with_commas(result["bytes"].get<std::uint64_t>() / 1000),
+                       folder.is_null() ? "" : ", and SVG and CSV files in " + printable(folder.get<std::string>()));
+}
+
+}  // namespace
+
+Command report_command() {
+    return {.name = "report",
+            .summary = "Draw saved results, records and Google Benchmark JSON as one HTML page that opens offline.",
+            .examples = {"minolab report sweep.json game.json --out report.html --figures figures/",
+                         "minolab report laptop.json server.json --baseline laptop.json"},
+            .is_a_page = true,
+            .flags = {{"out", "FILE", "the page (default: report.html)", path_flag, "report.html"},
+                      {"figures", "FOLDER", "also save each figure as SVG, and its table as CSV", path_flag},
+                      {"baseline", "FILE", "the profile to compare the others with (default: the first)", path_flag},
+                      {"focus", "MOVE", "open replays here; a long game keeps its terms around it", count_flag, "1"}},
+            .operand_name = "FILE...",
+            .configure = configure,
+            .run = run,
+            .text = text};
+}
+
+}  // namespace minolab
