@@ -23,6 +23,10 @@ find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 find_package(Threads REQUIRED)
+if(MINOLAB_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
 
 add_library(minolab_options INTERFACE)
 # Fused multiply-adds would make the statistics differ in their last digit from one CPU family to another.

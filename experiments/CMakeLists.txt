@@ -53,10 +53,6 @@ target_link_libraries(minolab_experiments
   PUBLIC minolab_reports minolab_search nlohmann_json::nlohmann_json
   PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
 
-if(MINOLAB_MPI)
-  set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI COMPONENTS CXX)
-endif()
 if(MPI_CXX_FOUND)
   target_include_directories(minolab_experiments SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
   # Not the imported target, which on Debian brings the flags that MPICH itself was built with.

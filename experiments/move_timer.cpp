@@ -17,7 +17,7 @@ MoveTimer::MoveTimer(SharedPlayer player) : player_(std::move(player)) {
 
 std::size_t MoveTimer::moves_wanted() const {
     const double cost = player_->setup().evaluations_per_move();
-    return static_cast<std::size_t>(std::clamp(1e8 / cost, std::clamp(2e9 / cost, 3.0, 100.0), 10'000.0));
+    return static_cast<std::size_t>(std::clamp(1e7 / cost, std::clamp(2e9 / cost, 3.0, 100.0), 10'000.0));
 }
 
 void MoveTimer::advance(std::size_t moves, double seconds) {

@@ -13,10 +13,10 @@ constexpr double kEntryTail = 0.03;
 /// A level is worth its own trials only if it is passed at most this often.
 constexpr double kEasiestLevel = 0.5;
 /// The relative variance that a replication would have if its trials shared no ancestors.
-constexpr double kNominalVariance = 0.002;
+constexpr double kNominalVariance = 0.004;
 
 /// Small replications are skewed and flatter the bot, so a level gets as many trials as a move's cost allows.
-double most_trials(const Setup& setup) { return std::clamp(4e6 / setup.evaluations_per_move(), 400.0, 8000.0); }
+double most_trials(const Setup& setup) { return std::clamp(4e6 / setup.evaluations_per_move(), 400.0, 5000.0); }
 
 void set_ordinary_play(SplittingPlan& plan, const Setup& setup, double moves) {
     plan.games = static_cast<std::uint64_t>(std::clamp<double>(moves / (5 * kWarmUp), 1, setup.games_at_once()));

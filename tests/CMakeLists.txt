@@ -2,18 +2,33 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 
 add_executable(minolab-tests
+  cli/bad_input_test.cpp
+  cli/commands_test.cpp
+  cli/long_runs_test.cpp
+  cli/survival_test.cpp
+  experiments/formats_test.cpp
+  experiments/statistics_test.cpp
   kernels/against_reference_test.cpp
   kernels/known_features_test.cpp
   reports/profile_test.cpp
   reports/record_test.cpp
   reports/report_test.cpp
+  search/expectimax_test.cpp
+  search/game_test.cpp
+  search/scoring_test.cpp
   support/boards.cpp
   support/main.cpp
+  support/program.cpp
 )
 target_include_directories(minolab-tests PRIVATE .)
-target_compile_definitions(minolab-tests PRIVATE MINOLAB_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_compile_definitions(minolab-tests PRIVATE MINOLAB_CATCH_VERSION=${Catch2_VERSION_MAJOR}
+                           MINOLAB_PROGRAM_FOLDER="$<TARGET_FILE_DIR:minolab>")
+add_dependencies(minolab-tests minolab)
+if(MPI_CXX_FOUND)
+  target_compile_definitions(minolab-tests PRIVATE MINOLAB_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
 # Tests spend their time in the libraries. Optimising their own code would only double the build.
 target_compile_options(minolab-tests PRIVATE -O0)
-target_link_libraries(minolab-tests PRIVATE minolab_options minolab_reports minolab_search TBB::tbb fmt::fmt
+target_link_libraries(minolab-tests PRIVATE minolab_options minolab_reports minolab_experiments TBB::tbb fmt::fmt
                       $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
-catch_discover_tests(minolab-tests)
+catch_discover_tests(minolab-tests PROPERTIES TIMEOUT 300)
