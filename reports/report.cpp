@@ -31,6 +31,8 @@ constexpr auto kKinds = std::to_array<Kind>({
 }
 
 void describe_numbers(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    section.warnings.push_back(
+        fmt::format("There are no figures for \"{}\" results, so its values are listed.", result["command"].text()));
     Table& table = section.tables.emplace_back(Table{{"Key", "Value"}});
     for (const auto& [key, value] : result.members()) {
         const std::string text = value.is_number() ? readable(value.number(), 6) : value.text();
@@ -47,12 +49,11 @@ Section section_of(const Source& source, const ReportOptions& options) {
     }
     const auto* found = std::ranges::find(kKinds, command, &Kind::command);
     const Kind kind = found != kKinds.end() ? *found : Kind{command, command, describe_numbers};
-    const std::string bot = result["config"]["bot"]["name"].text();
-    Section section{bot.empty() ? std::string(kind.title) : fmt::format("{}: {}", kind.title, bot),
-                    setting_of(source),
-                    command_of(source),
-                    {},
-                    warnings_about(source)};
+    const Json config = result["config"];
+    std::string title(kind.title);
+    if (config["bot"].exists())
+        title += fmt::format(": {} on {}", config["bot"]["name"].text(), config["rules"]["size"].text());
+    Section section{title, setting_of(source), command_of(source), {}, warnings_about(source)};
     try {
         kind.describe(result, options, section);
     } catch (const UnusableFile& error) {

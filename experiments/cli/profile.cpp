@@ -32,6 +32,7 @@ void configure(const Arguments& arguments, Json& config) {
 
 Json run(Json& config, Session& /*session*/) {
     Json result = take_profile({config["cores"], config["filter"], config["rounds"], config["time"]});
+    if (result["benchmarks"].empty() && !was_interrupted()) throw InputError("no benchmark finished; raise --time");
     if (result["rounds"] < 2 && config["rounds"] >= 2 && !was_interrupted()) {
         tell("the time was too short for two rounds, which intervals need; raise --time or narrow --filter");
     }

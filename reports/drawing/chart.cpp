@@ -138,7 +138,9 @@ private:
             area_.left = std::max(area_.left, text_width(names.back()) + 30);
         }
         const auto rows = static_cast<double>(names.size());
-        area_.bottom = area_.top + std::max(rows * std::max(20.0, 6 + 5.5 * sharers_), text_width(chart_.x.title));
+        const double strip = chart_.series[0].mark == Mark::Bars ? 9 : 5.5;
+        const double least = std::max(130.0, text_width(chart_.x.title));
+        area_.bottom = area_.top + std::max(rows * std::max(20.0, 6 + strip * sharers_), least);
         for (int row = 0; const std::string& name : names) {
             const double top = area_.top + row * row_height();
             if (row++ % 2 == 1) canvas_.box({area_.left, top, area_.right, top + row_height()}, kInk, 0.045);
@@ -212,7 +214,7 @@ private:
     }
 
     void draw_bar(const Point& point, int style) {
-        const double half = on_side() ? 0.34 / sharers_ : 0.4;
+        const double half = on_side() ? (sharers_ == 1 ? 0.25 : 0.34) / sharers_ : 0.4;
         const Spot from = place(point.x - half, 0, style);
         const Spot to = place(point.x + half, point.y, style);
         canvas_.box({std::min(from.x, to.x), std::min(from.y, to.y), std::max(from.x, to.x), std::max(from.y, to.y)},

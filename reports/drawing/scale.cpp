@@ -31,8 +31,12 @@ Scale::Scale(Spacing spacing, const std::vector<double>& values) : spacing_(spac
     if (shown.empty()) return;
     const auto [low, high] = std::ranges::minmax(shown);
     double margin = 0.06 * (high - low);
-    if (high - low <= 1e-6 * std::abs(high))
-        margin = spacing == Spacing::Log ? 0.4 : std::max(1.0, std::abs(high) / 10);
+    if (spacing == Spacing::Log) {
+        // Spanning less than a factor of two, it would make much of nothing.
+        margin = std::max(margin, (std::log10(2) - (high - low)) / 2);
+    } else if (high - low <= 1e-6 * std::abs(high)) {
+        margin = std::max(0.9, std::abs(high) / 10);
+    }
     const bool from_zero = spacing == Spacing::FromZero;
     low_ = from_zero && low == 0 ? 0 : low - margin;
     high_ = from_zero && high == 0 && low < 0 ? 0 : high + margin;

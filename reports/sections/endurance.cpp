@@ -15,6 +15,7 @@ void add_progress(const Json& result, const std::string& amount, Section& sectio
     for (const Json& sample : result["machine"]["progress"].items()) {
         progress.points.push_back({sample.at(0).number(), sample.at(1).number()});
     }
+    if (!progress.points.empty()) progress.points.insert(progress.points.begin(), Point{0, 0});
     section.add("Progress", "A steady rate draws a straight line.",
                 Chart{{"Wall time (s)", Spacing::FromZero}, {amount, Spacing::FromZero}, {progress}});
 }
@@ -61,7 +62,9 @@ void add_deaths(const Json& result, Section& section) {
 void add_ladder(const Json& result, Section& section) {
     Chart reached{{"Level (rows)"}, {"Times reached for each line cleared", Spacing::Log}};
     Table table{{"Level", "Chance, given the level before", "Times reached a line"}};
-    for (const Json& rung : result["ladder"].items()) {
+    const std::vector<Json> rungs = result["ladder"].items();
+    for (auto rung = rungs.rbegin(); rung != rungs.rend(); ++rung) reached.category((*rung)["level"].text());
+    for (const Json& rung : rungs) {
         const double chance = rung["chance"].number();
         Point point{reached.category(rung["level"].text()), rung["per_line"].number()};
         if (chance > 0) point.label = "×" + readable(chance, 2);

@@ -18,7 +18,6 @@ std::string setting_of(const Source& source) {
         if (!value.text().empty()) parts.push_back(fmt::format("{}{}{}", before, value.text(), after));
     };
     add("", config["rules"]["name"], " rules");
-    add("", config["rules"]["size"]);
     add("preview ", config["rules"]["preview"]);
     add("depth ", config["bot"]["search"]["depth"]);
     add("seed ", config["seed"]);

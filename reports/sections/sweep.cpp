@@ -136,11 +136,10 @@ void add_strength(const std::vector<Row>& rows, Section& section) {
         chart.series_named(row.family, Mark::Dots).points.push_back(point);
     }
     chart.series.push_back(pareto_front(rows));
-    section.add(
-        "Strength against cost",
-        "Each number is a search depth. Time is what one game waits for a move. Arrows rise from the lower bound "
-        "of a setting with too few deaths to rank.",
-        chart, table_of(rows));
+    std::string note = "Each number is a search depth. Time is what one game waits for a move.";
+    if (!std::ranges::all_of(rows, &Row::ranked))
+        note += " An arrow rises from the bound of a setting with too few deaths.";
+    section.add("Strength against cost", note, chart, table_of(rows));
     if (!chart.has_points()) section.tables.push_back(table_of(rows));
 }
 
@@ -170,6 +169,7 @@ void describe_sweep(const Json& result, const ReportOptions& /*options*/, Sectio
     if (result["method"].exists()) shared.push_back(result["method"].text() + " method");
     shared.push_back(section.setting);
     section.setting = joined(shared, " · ");
+    if (shared[0].starts_with("size")) section.title += " on " + first["rules"]["size"].text();
     summarise(rows, section);
     add_strength(rows, section);
     section.add("Nodes by ply", "A node, or evaluation, is one legal placement in the search tree.",

@@ -38,9 +38,10 @@ function makePages() {
   for (const name of ["before", "after"]) {
     run("minolab-bench", `--benchmark_filter=^(drop|clear|feature:.*holes)/.*batch:512|1024 --benchmark_min_time=0.001 --benchmark_repetitions=3 --benchmark_out=${name}.json`);
   }
+  minolab("profile --rounds 2 --filter ^(last_ply|drop)/.*batch:512 --out cpu.json");
   minolab("report bounds.json point.json endure.json alive.json ladder.json analyse.json features.json --out results.html");
   minolab("report million.json --out million.html");
-  minolab("report after.json --baseline before.json --out profiles.html");
+  minolab("report after.json cpu.json --baseline before.json --out profiles.html");
   return ["sweep", "results", "garbage", "million", "profiles"];
 }
 
@@ -71,7 +72,7 @@ function replayAfter(...labels) {
   const rows = [];
   for (const cell of document.querySelectorAll(".replay .stack")) {
     const { x, y, width } = cell.getBBox();
-    (rows[Math.floor((field.y + field.height - y) / (width + 1))] ??= [..."." .repeat(10)])[Math.floor((x - field.x) / (width + 1))] = "#";
+    (rows[Math.floor((field.y + field.height - y) / (width + 1))] ??= Array(10).fill("."))[Math.floor((x - field.x) / (width + 1))] = "#";
   }
   return { board: rows.reverse().map((row) => row.join("")).join("/"), status: document.querySelector("output").textContent };
 }

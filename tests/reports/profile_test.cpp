@@ -1,5 +1,7 @@
+#include "experiments/runner/cores.hpp"
 #include "reports/pages.hpp"
 #include "reports/sections/timings.hpp"
+#include "search/error.hpp"
 
 namespace minolab::reports {
 namespace {
@@ -23,6 +25,16 @@ Source profile_of(const std::string& name, const std::vector<std::string>& entri
 }
 
 }  // namespace
+
+TEST_CASE("a pin holds a thread to the chosen core, and then lets go") {
+    const std::vector<int> all = allowed_cores();
+    {
+        const CorePin pin(parse_cores(fmt::format("{0}-{0},{0}", all.back())));
+        CHECK(allowed_cores() == std::vector{all.back()});
+        CHECK_THROWS_AS(parse_cores(std::to_string(all.back() + 1)), InputError);
+    }
+    CHECK(allowed_cores() == all);
+}
 
 TEST_CASE("a timing's interval is Student's, on the logarithms") {
     // By hand: the logarithms to base 2 are 0, 1 and 2, so the mean is 1 with an error of 1 / sqrt(3), and t is 4.303.

@@ -1,5 +1,10 @@
 #include "reports/record.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/board_text.hpp"
+#include "experiments/formats/bot_file.hpp"
+#include "experiments/recording.hpp"
 #include "reports/pages.hpp"
 #include "search/random.hpp"
 
@@ -50,6 +55,20 @@ TEST_CASE("a record gives back each move's shares, from any reel") {
     REQUIRE(shares[0].size() == 503);
     CHECK(shares[0].back() == -2251);
     CHECK(shares[1].back() == 6);
+}
+
+TEST_CASE("a recorded move has its cells, its garbage and the shares of the known answer") {
+    // An upright I clears two rows, and Dellacherie's features are then 1.5, 4, 42, 10, 0 and 0.
+    const Player player({load_bot("dellacherie").bot, {}, {}}, best_isa());
+    const Board board = parse_board("##......../###..#..#./#########./#########.", {});
+    Recording recording(player);
+    recording.add(board, {.move = Move::at(0, 9, 0), .cleared = 2, .garbage = true},
+                  parse_board("##.......#/###..#..##/##.#######", {}));
+
+    const Record record = Record::read(Json::parse(recording.json().dump()));
+    CHECK(text_of(record.placements.at(0).cells) == "9,0 9,1 9,2 9,3");
+    CHECK(unpack(record.reels.at(0).garbage) == std::vector<std::int64_t>{0, 0b1111111011});
+    CHECK(record.shares_in(record.reels[0]) == std::vector<std::vector<double>>{{-1.5}, {4}, {-42}, {-10}, {0}, {0}});
 }
 
 TEST_CASE("a recorder that runs out of room keeps the last moves") {
