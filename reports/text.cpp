@@ -32,6 +32,8 @@ std::size_t offset_of(std::string_view text, int count) {
     return at;
 }
 
+}  // namespace
+
 std::string with_power_of_ten(double magnitude, int digits) {
     constexpr std::array<std::string_view, 10> kRaised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     const std::vector<std::string> parts = split(fmt::format("{:.{}e}", magnitude, digits - 1), 'e');
@@ -40,8 +42,6 @@ std::string with_power_of_ten(double magnitude, int digits) {
     for (const char digit : std::to_string(std::stoi(parts[1]))) text += digit == '-' ? "⁻" : kRaised[digit - '0'];
     return text;
 }
-
-}  // namespace
 
 std::string readable(double value, int digits) {
     if (!is_known(value)) return "–";

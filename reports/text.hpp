@@ -15,6 +15,9 @@ inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
 inline bool is_known(double value) { return std::isfinite(value); }
 
+/// Such as 2.5×10⁻⁷, for a positive number.
+std::string with_power_of_ten(double magnitude, int digits);
+
 /// Such as 0.0123, 45.7 or 1,234,567: a whole part is never rounded. A dash where unknown.
 std::string readable(double value, int digits = 3);
 

@@ -40,11 +40,13 @@ Json run(Json& config, Session& /*session*/) {
     return result;
 }
 
-/// Such as "412 ±3%".
+/// Such as "412 ±3%" or, where that would hide how lopsided the interval is, "412 ×/÷2.1".
 std::string time_text(const reports::Timing& timing) {
     const reports::Estimate time = timing.nanoseconds();
+    const double factor = time.high / time.value;
+    if (std::isnan(factor)) return brief(time.value);
     return brief(time.value) +
-           (std::isnan(time.high) ? "" : fmt::format(" ±{:.0f}%", 100 * (time.high / time.value - 1)));
+           (factor < 1.3 ? fmt::format(" ±{:.0f}%", 100 * (factor - 1)) : fmt::format(" ×/÷{:.1f}", factor));
 }
 
 std::string text(const Json& result) {
@@ -62,7 +64,7 @@ std::string text(const Json& result) {
     const auto table = [](const std::vector<TextRow>& rows) {
         return rows.size() > 1 ? text_table(rows, 1) + "\n" : "";
     };
-    return fmt::format("{}{}{} benchmarks, {} whole rounds in {} on {}; ± is a 95% interval.\nCounters: {}.\n",
+    return fmt::format("{}{}{} benchmarks, {} whole rounds in {} on {}; intervals are 95%.\nCounters: {}.\n",
                        table(kernels), table(searches), with_commas(profile.timings().size()),
                        with_commas(result["rounds"]), brief_time(result["seconds"]),
                        printable(result["machine"]["cpu"].get<std::string>()), profile.context()["counters"].text());

@@ -91,10 +91,11 @@ void Canvas::marker(Spot at, int style) {
                              kOutlines[style % kOutlines.size()], colour_of(style));
 }
 
-void Canvas::text(Spot at, std::string_view text, Anchor anchor) {
+void Canvas::text(Spot at, std::string_view text, Anchor anchor, std::string_view colour) {
     constexpr std::array kAnchors = {"", R"( text-anchor="middle")", R"( text-anchor="end")"};
-    elements_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\"{}>{}</text>\n", at.x, at.y + 4.2,
-                             kAnchors[static_cast<int>(anchor)], escaped(text));
+    elements_ +=
+        fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\"{}{}>{}</text>\n", at.x, at.y + 4.2,
+                    kAnchors[static_cast<int>(anchor)], colour == kInk ? "" : " " + fill_of(colour, 1), escaped(text));
 }
 
 void Canvas::upright_text(Spot at, std::string_view text) {

@@ -58,7 +58,7 @@ public:
     void frame(const Box& box, const Pen& pen);
     void marker(Spot at, int style);
     /// `at.y` is the middle of the letters.
-    void text(Spot at, std::string_view text, Anchor anchor = Anchor::Start);
+    void text(Spot at, std::string_view text, Anchor anchor = Anchor::Start, std::string_view colour = kInk);
     /// Centred, and reading upwards.
     void upright_text(Spot at, std::string_view text);
 

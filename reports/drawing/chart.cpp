@@ -31,7 +31,12 @@ Scale scale_of_x(const Chart& chart) {
 Scale scale_of_y(const Chart& chart) {
     std::vector<double> values;
     for (const Series& series : chart.series) {
-        for (const Point& point : series.points) values.insert(values.end(), {point.y, point.low, point.high});
+        for (const Point& point : series.points) {
+            values.push_back(point.y);
+            // One very wide interval would flatten all else, so it may run off the edge.
+            const double reach = series.mark == Mark::Curve || !(point.y > 0) ? kUnknown : 2.5;
+            values.insert(values.end(), {std::max(point.low, point.y / reach), std::min(point.high, point.y * reach)});
+        }
     }
     return {chart.y.spacing, values};
 }
@@ -54,10 +59,15 @@ void draw_arrow(Canvas& canvas, Spot from, double length, std::string_view colou
     canvas.area({{from.x, tip}, {from.x - 4, tip + 7}, {from.x + 4, tip + 7}}, colour);
 }
 
-void draw_whisker(Canvas& canvas, Spot from, Spot to, std::string_view colour) {
+/// An end that runs off the plot has no cap.
+void draw_whisker(Canvas& canvas, Spot from, Spot to, std::string_view colour,
+                  std::array<bool, 2> capped = {true, true}) {
     const Spot cap = from.x == to.x ? Spot{2.5, 0} : Spot{0, 2.5};
     const auto beside = [&](Spot end, double side) { return Spot{end.x + side * cap.x, end.y + side * cap.y}; };
-    canvas.line({beside(from, -1), beside(from, 1), from, to, beside(to, -1), beside(to, 1)}, {colour});
+    std::vector<Spot> line = {from, to};
+    if (capped[0]) line.insert(line.begin(), {beside(from, -1), beside(from, 1)});
+    if (capped[1]) line.insert(line.end(), {beside(to, -1), beside(to, 1)});
+    canvas.line(line, {colour});
 }
 
 /// One drawing of a chart, at one width.
@@ -153,11 +163,11 @@ private:
         area_.bottom = area_.top + std::clamp(0.42 * canvas_.width(), 240.0, 290.0);
         const std::vector<double> ticks = y_.ticks(8);
         area_.left = 52;
-        for (const double tick : ticks) area_.left = std::max(area_.left, text_width(abbreviated(tick)) + 30);
+        for (const double tick : ticks) area_.left = std::max(area_.left, text_width(y_.label(tick)) + 30);
         for (const double tick : ticks) {
             const double y = place(1, tick, 0).y;
             canvas_.line({{area_.left, y}, {area_.right, y}}, kGridPen);
-            canvas_.text({area_.left - 6, y}, abbreviated(tick), Anchor::End);
+            canvas_.text({area_.left - 6, y}, y_.label(tick), Anchor::End);
         }
         canvas_.upright_text({9, (area_.top + area_.bottom) / 2}, fitted(chart_.y.title, area_.height() + 40));
     }
@@ -169,9 +179,9 @@ private:
         for (const double tick : scale.ticks(static_cast<int>(area_.width() / room))) {
             const double x = area_.left + scale.fraction(tick) * area_.width();
             canvas_.line({{x, area_.top}, {x, area_.bottom}}, kGridPen);
-            const double half = text_width(abbreviated(tick)) / 2;
+            const double half = text_width(scale.label(tick)) / 2;
             if (x - half < free_from || x + half > canvas_.width()) continue;
-            canvas_.text({x, area_.bottom + 13}, abbreviated(tick), Anchor::Middle);
+            canvas_.text({x, area_.bottom + 13}, scale.label(tick), Anchor::Middle);
             free_from = x + half + 4;
         }
         const std::string title = fitted((on_side() ? chart_.y : chart_.x).title, canvas_.width());
@@ -229,8 +239,10 @@ private:
         } else if (has_interval(point)) {
             const Spot low = place(point.x, point.low, style);
             const Spot high = place(point.x, point.high, style);
-            if (std::abs(high.x - low.x) + std::abs(high.y - low.y) > 4)
-                draw_whisker(canvas_, low, high, colour_of(style));
+            if (std::abs(high.x - low.x) + std::abs(high.y - low.y) > 4) {
+                draw_whisker(canvas_, low, high, colour_of(style),
+                             {y_.fraction(point.low) > 0, y_.fraction(point.high) < 1});
+            }
             taken_.push_back({low.x - 2, high.y, high.x + 2, low.y});
         }
         canvas_.marker(at, style);
@@ -269,7 +281,7 @@ private:
             if (free.empty()) continue;
             const auto best = std::ranges::find_if(free, [&](const Box& box) { return is_clear_of(lines_, box); });
             const Box box = best == free.end() ? free[0] : *best;
-            canvas_.text({box.left + half, box.top + 6}, label, Anchor::Middle);
+            canvas_.text({box.left + half, box.top + 6}, label, Anchor::Middle, sharers_ > 1 ? colour_of(style) : kInk);
             taken_.push_back({box.left - 2, box.top - 1, box.right + 2, box.bottom + 1});
         }
     }

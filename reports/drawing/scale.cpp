@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/text.hpp"
+
 namespace minolab::reports {
 namespace {
 
@@ -61,8 +63,12 @@ std::vector<double> Scale::ticks(int most) const {
     return even_ticks(low_, high_, most, spacing_ == Spacing::Whole ? 1 : 0);
 }
 
+std::string Scale::label(double tick) const {
+    return spacing_ == Spacing::Log && low_ < -4.3 ? with_power_of_ten(tick, 6) : abbreviated(tick);
+}
+
 std::vector<double> Scale::log_ticks(int most) const {
-    if (high_ - low_ < 0.75) return even_ticks(std::pow(10, low_), std::pow(10, high_), std::max(3, most - 2), 0);
+    if (high_ - low_ < 1) return even_ticks(std::pow(10, low_), std::pow(10, high_), std::max(3, most - 1), 0);
     for (const std::vector<double>& mantissas : {std::vector<double>{1, 2, 5}, {1, 3}}) {
         std::vector<double> ticks;
         for (auto exponent = static_cast<int>(std::floor(low_)); exponent <= high_; ++exponent) {

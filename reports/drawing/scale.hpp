@@ -25,6 +25,8 @@ public:
 
     /// No more than `most`, and two or more if the spacing allows.
     std::vector<double> ticks(int most) const;
+    /// In one notation along the whole axis.
+    std::string label(double tick) const;
 
 private:
     double stretched(double value) const;
