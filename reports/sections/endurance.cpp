@@ -63,7 +63,8 @@ void add_ladder(const Json& result, Section& section) {
     Chart reached{{"Level (rows)"}, {"Times reached for each line cleared", Spacing::Log}};
     Table table{{"Level", "Chance, given the level before", "Times reached a line"}};
     const std::vector<Json> rungs = result["ladder"].items();
-    for (auto rung = rungs.rbegin(); rung != rungs.rend(); ++rung) reached.category((*rung)["level"].text());
+    for (const Json& rung : rungs) reached.category(rung["level"].text());
+    std::ranges::reverse(reached.categories);  // A ladder goes up.
     for (const Json& rung : rungs) {
         const double chance = rung["chance"].number();
         Point point{reached.category(rung["level"].text()), rung["per_line"].number()};
