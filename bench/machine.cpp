@@ -1,10 +1,12 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <thread>
 
 #include "counters.hpp"
 #include "experiments/runner/cores.hpp"
@@ -34,6 +36,22 @@ std::string on_or_off(const std::string& setting, std::string_view on) {
 std::string turbo() {
     const std::string no_turbo = cpu_setting("intel_pstate/no_turbo");
     return no_turbo.empty() ? on_or_off(cpu_setting("cpufreq/boost"), "1") : on_or_off(no_turbo, "0");
+}
+
+/// Clock ticks of work, over all CPUs since boot.
+double working_ticks() {
+    std::string name;
+    std::array<double, 3> user_nice_system{};
+    std::ifstream("/proc/stat") >> name >> user_nice_system[0] >> user_nice_system[1] >> user_nice_system[2];
+    return user_nice_system[0] + user_nice_system[1] + user_nice_system[2];
+}
+
+/// How many CPUs other programs keep at work while this one waits.
+double busy_cpus() {
+    constexpr std::chrono::duration<double> kWait(0.15);
+    const double before = working_ticks();
+    std::this_thread::sleep_for(kWait);
+    return (working_ticks() - before) / static_cast<double>(sysconf(_SC_CLK_TCK)) / kWait.count();
 }
 
 /// The name that a hypervisor, or an emulator playing one, gives itself.
@@ -86,6 +104,7 @@ void describe_machine() {
     benchmark::AddCustomContext("governor", governor.empty() ? kHidden : governor);
     benchmark::AddCustomContext("turbo", turbo());
     benchmark::AddCustomContext("smt", on_or_off(cpu_setting("smt/active"), "1"));
+    benchmark::AddCustomContext("busy_cpus", fmt::format("{:.1f}", busy_cpus()));
     benchmark::AddCustomContext("emulator", emulator());
     benchmark::AddCustomContext("counters", obstacle.empty() ? "cycles and instructions" : "unreadable: " + obstacle);
 }

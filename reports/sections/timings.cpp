@@ -42,6 +42,8 @@ Timing named(const std::string& run_name) {
         if (index >= parts.size() || !parts[index].starts_with(key)) return 0;
         return static_cast<int>(std::clamp(std::strtol(&parts[index][key.size()], nullptr, 10), 0L, 1L << 30));
     };
+    // The short list repeats kernels in their usual setting.
+    if (parts.size() == 3 && parts[0] == "rates") parts = {parts[1], parts[2], "lanes:16", "batch:512"};
     Timing timing{joined(parts, "/")};
     if (parts.size() == 4 && number(2, "lanes:") > 0 && number(3, "batch:") > 0) {
         timing = {timing.name, parts[0], parts[1], number(2, "lanes:"), number(3, "batch:")};
@@ -134,14 +136,16 @@ std::vector<std::string> Profile::warnings() const {
     if (const std::string emulator = context()["emulator"].text(); !emulator.empty() && emulator != "none") {
         warn(fmt::format("ran under an emulator ({}); its timings are not a real CPU's.", emulator));
     }
-    const double load = context()["load_avg"].at(0).number();
+    // The load average remembers a build that has just ended, so a measure of the moment comes first.
+    const std::string busy = context()["busy_cpus"].text();
+    const double load = busy.empty() ? context()["load_avg"].at(0).number() : std::strtod(busy.c_str(), nullptr);
     const double cpus = context()["num_cpus"].number();
     const auto starved = static_cast<double>(std::ranges::count_if(
         timings_, [](const Timing& timing) { return timing.lanes > 0 && timing.cpu_share < 0.9; }));
     if (starved > 0.05 * static_cast<double>(timings_.size())) {
         warn(fmt::format("ran on a busy machine: {} lost over a tenth of their time to other work.",
                          counted(starved, "benchmark")));
-    } else if (load > std::max(1.0, cpus / 2)) {
+    } else if (load > std::max(0.8, cpus / 4)) {
         warn(fmt::format("started on a busy machine, with a load of {} on {}.", readable(load), counted(cpus, "CPU")));
     }
     if (source_.json["interrupted"].is_true()) warn("was interrupted, and has fewer repetitions than were asked for.");

@@ -52,6 +52,12 @@ TEST_CASE("a profile gives time, speed-up and cycles for each board") {
     CHECK(report.warnings.empty());
 }
 
+TEST_CASE("the short list of rates is drawn as kernels") {
+    const Report report = make_report({profile_of(
+        "a", {runs("rates/drop/scalar/min_time:0.250", {6}), runs("rates/drop/neon/min_time:0.250", {2})})});
+    CHECK(has(report.html, "drop is fastest on neon, at 2 ns a board, 3 times the speed of scalar"));
+}
+
 TEST_CASE("only differences beyond the noise are called faster or slower") {
     const std::vector sources = {
         profile_of("new", {runs("quiet", {110, 111, 109}), runs("noisy", {80, 110, 150}), runs("once", {50})}),
@@ -90,6 +96,8 @@ TEST_CASE("debug builds, emulators and busy machines are warned of") {
     CHECK(has(warnings(R"("library_build_type":"debug")"), "debug build"));
     CHECK(has(warnings(R"("emulator":"QEMU")"), "emulator (QEMU)"));
     CHECK(has(warnings(R"("load_avg":[7.5],"num_cpus":8)"), "busy machine"));
+    CHECK(has(warnings(R"("load_avg":[0.1],"busy_cpus":"3.0","num_cpus":8)"), "busy machine"));
+    CHECK(warnings(R"("load_avg":[7.5],"busy_cpus":"0.1","num_cpus":8)").empty());
     CHECK(has(warnings("", 0.5), "busy machine"));
     CHECK(
         warnings(R"("build_type":"Release","library_build_type":"debug","emulator":"none","load_avg":[0.3])").empty());
