@@ -1,9 +1,10 @@
-minolab_library(kernels evaluator.cpp feature.cpp isa.cpp reference/features.cpp reference/grid.cpp)
+minolab_library(kernels course.cpp evaluator.cpp feature.cpp isa.cpp reference/features.cpp reference/grid.cpp
+                reference/reach.cpp)
 
 # Compiles the one vector source for an instruction set. An empty ARCH means one lane, without xsimd.
 function(minolab_add_isa name enum arch bytes)
   set(target minolab_kernels_${name})
-  add_library(${target} OBJECT simd/best_drop.cpp simd/place.cpp simd/rank_drops.cpp simd/table.cpp)
+  add_library(${target} OBJECT simd/best_drop.cpp simd/place.cpp simd/rank_drops.cpp simd/reach.cpp simd/table.cpp)
   target_link_libraries(${target} PRIVATE minolab_options)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:minolab_kernels,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(${target} PRIVATE MINOLAB_ISA=${name} MINOLAB_ISA_ENUM=${enum} MINOLAB_VECTOR_BYTES=${bytes})

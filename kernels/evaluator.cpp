@@ -44,9 +44,10 @@ std::optional<LinearForm> linear_form(Feature feature, int shape_index) {
 bool is_covered(const Term& term) { return term.is_plain() && linear_form(term.probe.feature, 0); }
 
 /// In this order each of the evaluator's lists is one run of terms.
-enum class Group : std::uint8_t { CoveredBoard, CoveredMove, UntrackedMove, UntrackedBoard };
+enum class Group : std::uint8_t { CoveredBoard, CoveredMove, UntrackedMove, UntrackedBoard, FactMove, FactBoard };
 
 Group group_of(const Term& term) {
+    if (mentions(term, is_fact)) return is_move_term(term) ? Group::FactMove : Group::FactBoard;
     if (is_covered(term)) return is_move_term(term) ? Group::CoveredMove : Group::CoveredBoard;
     return is_move_term(term) ? Group::UntrackedMove : Group::UntrackedBoard;
 }
@@ -58,13 +59,20 @@ bool is_move_term(const Term& term) {
     return of_move(term.probe) || (term.times && of_move(*term.times));
 }
 
+bool mentions(const Term& term, bool (*test)(Feature)) {
+    return test(term.probe.feature) || (term.times && test(term.times->feature)) ||
+           std::ranges::any_of(term.when, [&](const Condition& condition) { return test(condition.probe.feature); });
+}
+
 Evaluator::Evaluator(Field field, std::span<Term> terms, Moment moment)
-    : field_(field), moment_(moment), terms_(terms) {
+    : field_(field), moment_(moment), all_terms_(terms) {
     std::ranges::sort(terms, {}, group_of);
     const auto groups = [&](Group first, Group last) {
         return std::span<const Term>(std::ranges::lower_bound(terms, first, {}, group_of),
                                      std::ranges::upper_bound(terms, last, {}, group_of));
     };
+    terms_ = groups(Group::CoveredBoard, Group::UntrackedBoard);
+    fact_move_terms_ = groups(Group::FactMove, Group::FactMove);
     tracked_terms_ = groups(Group::CoveredBoard, Group::CoveredBoard);
     move_terms_ = groups(Group::CoveredMove, Group::UntrackedMove);
     untracked_terms_ = groups(Group::UntrackedMove, Group::UntrackedBoard);

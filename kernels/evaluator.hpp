@@ -63,6 +63,11 @@ public:
     Moment moment() const { return moment_; }
     const DropList& drops(Piece piece) const { return drops_[index_of(piece)]; }
 
+    std::span<const Term> all_terms() const { return all_terms_; }
+    /// The terms that mention a fact, and those of them that are summed along a path. No list below holds any.
+    std::span<const Term> fact_terms() const { return all_terms_.subspan(terms_.size()); }
+    std::span<const Term> fact_move_terms() const { return fact_move_terms_; }
+
     std::span<const Term> terms() const { return terms_; }
     /// The terms that are summed along a path: those that weigh, or are multiplied by, a feature of the move.
     std::span<const Term> move_terms() const { return move_terms_; }
@@ -83,6 +88,8 @@ private:
 
     Field field_;
     Moment moment_;
+    std::span<const Term> all_terms_;
+    std::span<const Term> fact_move_terms_;
     std::span<const Term> terms_;
     std::span<const Term> move_terms_;
     std::span<const Term> tracked_terms_;
@@ -94,5 +101,8 @@ private:
 };
 
 bool is_move_term(const Term& term);
+
+/// Whether the term weighs, is multiplied by or has a condition on a feature that passes the test.
+bool mentions(const Term& term, bool (*test)(Feature));
 
 }  // namespace minolab

@@ -52,6 +52,15 @@ constexpr auto kCatalogue = std::to_array<FeatureInfo>({
     {Feature::ColumnStep, "column_step", Subject::EachStep, rows,
      "the absolute step between each two neighbouring columns, left to right"},
     {Feature::Constant, "constant", Subject::Board, at_most<1>, "always 1; with a condition, a flat bonus or penalty"},
+    {Feature::Attack, "attack", Subject::Move, at_most<kLargestFact>, "rows that the move sends, by the rules"},
+    {Feature::Points, "points", Subject::Move, at_most<kLargestFact>, "points that the move earns, by the rules"},
+    {Feature::TSpin, "t_spin", Subject::Move, at_most<2>, "1 for a mini T-spin and 2 for a full one"},
+    {Feature::PerfectClear, "perfect_clear", Subject::Move, at_most<1>, "1 if the move leaves the board empty"},
+    {Feature::Combo, "combo", Subject::Counter, at_most<kLargestFact>, "the combo counter after the move"},
+    {Feature::BackToBack, "back_to_back", Subject::Counter, at_most<1>,
+     "1 while the latest clear was a tetris or a T-spin"},
+    {Feature::Skips, "skips", Subject::Counter, at_most<kLargestFact>, "skips in stock after the move"},
+    {Feature::SolidRows, "solid_rows", Subject::Counter, rows, "solid rows under the board after the move"},
 });
 
 constexpr bool in_enum_order() {

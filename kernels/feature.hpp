@@ -1,6 +1,7 @@
 // The catalogue of everything that a bot can measure.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -33,10 +34,35 @@ enum class Feature : std::uint8_t {
     ColumnHeight,
     ColumnStep,
     Constant,
+    // The facts: what only the rules know. The caller works them out, and kernels weigh them like any other feature.
+    Attack,
+    Points,
+    TSpin,
+    PerfectClear,
+    Combo,
+    BackToBack,
+    Skips,
+    SolidRows,
 };
 
+constexpr bool is_fact(Feature feature) { return feature >= Feature::Attack; }
+
+/// The facts of one move, and of the game as that move leaves it.
+class Facts {
+public:
+    constexpr std::int16_t& operator[](Feature fact) { return values_[place_of(fact)]; }
+    constexpr std::int16_t operator[](Feature fact) const { return values_[place_of(fact)]; }
+
+private:
+    static constexpr int place_of(Feature fact) { return static_cast<int>(fact) - static_cast<int>(Feature::Attack); }
+    std::array<std::int16_t, 8> values_{};
+};
+
+/// Kernels see a larger count of attack, points, combo or skips as this.
+inline constexpr int kLargestFact = 100;
+
 /// What a feature describes. A search sums move features along its path, and takes the others at the leaf.
-enum class Subject : std::uint8_t { Move, Board, EachColumn, EachStep };
+enum class Subject : std::uint8_t { Move, Board, EachColumn, EachStep, Counter };
 
 struct FeatureInfo {
     Feature feature;

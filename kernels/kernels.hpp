@@ -38,7 +38,11 @@ struct Ranking {
     Score* best;          ///< kIllegal where the piece has no legal drop.
     std::uint8_t* legal;  ///< The number of legal drops.
     Candidate* kept;      ///< Siblings stand together. Needs room for min(keep, drops) for each piece and parent.
+    /// If given, laid out like `best`. Bit i makes the piece's i-th drop illegal on that parent.
+    const std::uint64_t* barred = nullptr;
 };
+
+struct ReachKernels;  // kernels/reach.hpp
 
 struct Kernels {
     Isa isa;
@@ -58,6 +62,12 @@ struct Kernels {
 
     /// The sum of `terms` for moves[i] on parents[i]. With no moves, it scores the boards as they stand.
     void (*score)(const Evaluator&, std::span<const Term> terms, BoardList parents, const Move* moves, Score* scores);
+
+    /// The same, with facts[i] for moves[i]. Every other kernel takes the facts to be 0.
+    void (*score_with_facts)(const Evaluator&, std::span<const Term> terms, BoardList parents, const Move* moves,
+                             const Facts* facts, Score* scores);
+
+    const ReachKernels& reach;
 };
 
 /// The ISA must be available.

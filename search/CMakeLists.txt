@@ -1,9 +1,18 @@
 minolab_library(search
+  choice_ranker.cpp
   expectimax.cpp
+  game/bag.cpp
+  game/falling.cpp
   game/game.cpp
   game/odds.cpp
+  game/rotation.cpp
+  game/rules.cpp
   options.cpp
+  path.cpp
+  perft.cpp
+  placement_ranker.cpp
   ranker.cpp
+  referee.cpp
   scoring.cpp
   search_bot.cpp
   value.cpp

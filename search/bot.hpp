@@ -11,8 +11,9 @@ namespace minolab {
 using PositionList = std::span<const Position* const>;
 
 struct Decision {
-    Move move;  ///< Does not exist when every placement loses.
+    Move move;  ///< Does not exist when every placement loses, nor for a skip.
     std::uint64_t evaluations = 0;
+    Manner manner{};
 };
 
 class Bot {

@@ -7,21 +7,33 @@
 #include <algorithm>
 #include <limits>
 
-#include "search/ranker.hpp"
+#include "search/choice_ranker.hpp"
 
 namespace minolab {
 namespace {
-
-template <class T>
-using PerBoard = std::array<T, kBatchBoards>;
 
 constexpr Value kNoChild = std::numeric_limits<Value>::min();
 
 /// Where a board stands in the search, as far as its pieces depend on it. Placements play no part.
 struct Lineage {
     const Position* root = nullptr;
-    /// A leading 1, then three bits for each ply above: its piece with path sampling, else 0.
+    /// A leading 1, then three bits for each piece that has left the queue above.
     std::uint64_t path = 1;
+
+    /// As many as there are plies above, and one more after a first hold.
+    int drawn() const { return static_cast<int>(std::bit_width(path)) / 3; }
+    Lineage then(Piece piece) const { return {root, path << 3U | index_of(piece)}; }
+    bool is_at_chance() const { return drawn() >= root->pieces.size(); }
+
+    /// What the next piece is drawn from.
+    Bag bag(int copies) const {
+        Bag left = root->bag.refilled(copies);
+        for (int later = drawn() - root->pieces.size() - 1; later >= 0; --later) {
+            left = left.without(static_cast<Piece>(path >> 3 * later & 7U)).refilled(copies);
+        }
+        return left;
+    }
+
     bool operator==(const Lineage&) const = default;
 };
 
@@ -30,23 +42,35 @@ struct Worth {
     std::uint64_t evaluations = 0;
 };
 
+Rules classic_rules(const Field& field, const PieceOdds& odds) {
+    Rules rules;
+    rules.field = field;
+    rules.odds = odds;
+    return rules;
+}
+
 }  // namespace
+
+bool RatedMove::is_better_than(const RatedMove& other) const {
+    if (value != other.value) return value > other.value;
+    return generation_order(move, manner, is_drop) < generation_order(other.move, other.manner, other.is_drop);
+}
 
 /// Boards at one ply, and the scratch space to search them.
 struct Expectimax::Batch {
-    Batch(const Kernels& kernels, const Evaluator& evaluator) : ranker(kernels, evaluator) {}
+    explicit Batch(const Referee& referee) : ranker(referee) {}
 
     int size = 0;
     PerBoard<const Board*> boards{};
     PerBoard<Lineage> lineages{};
     PerBoard<PieceSet> pieces{};
-    Ranker ranker;
+    PerBoard<Bag> bags{};
+    ChoiceRanker ranker;
     /// For each candidate that the ranker kept: its move terms plus the worth of the board that it leaves.
     std::vector<Worth> children;
     std::array<PerBoard<Value>, kPieceCount> best_child{};
 
     // Below the root, how the boards were made.
-    PerBoard<Move> moves{};
     PerBoard<Score> move_scores{};
     alignas(64) PerBoard<Board> storage{};
 };
@@ -59,7 +83,7 @@ public:
     class Loan {
     public:
         explicit Loan(const Expectimax& owner) : spares_(owner.pool_->spares_.local()) {
-            if (spares_.empty()) spares_.push_back(std::make_unique<Batch>(owner.kernels_, owner.evaluator_));
+            if (spares_.empty()) spares_.push_back(std::make_unique<Batch>(owner.referee_));
             batch_ = std::move(spares_.back());
             spares_.pop_back();
         }
@@ -82,7 +106,12 @@ private:
 class Expectimax::Walk {
 public:
     Walk(const Expectimax& owner, int depth, Budget& budget)
-        : owner_(owner), options_(owner.options_), scale_(owner.scale_), last_ply_(depth - 1), budget_(budget) {}
+        : owner_(owner),
+          rules_(owner.referee_.rules),
+          options_(owner.options_),
+          scale_(owner.scale_),
+          last_ply_(depth - 1),
+          budget_(budget) {}
 
     void search_roots(PositionList positions, std::span<SearchResult> results, std::vector<RatedMove>* candidates) {
         const BatchPool::Loan loan(owner_);
@@ -92,28 +121,35 @@ public:
             batch.boards[i] = &positions[i]->board;
             batch.lineages[i] = {positions[i]};
             batch.pieces[i] = PieceSet::of(positions[i]->pieces[0]);
+            if (owner_.referee_.is_classic()) continue;
+            batch.ranker.counters(i) = positions[i]->counters;
+            batch.ranker.hold(i).held = positions[i]->held;
         }
         const int leaves_to_keep = candidates != nullptr ? kKeepAll : 1;
         expand(batch, 0, last_ply_ == 0 ? leaves_to_keep : options_.width_at(0));
 
         for (int i = 0; i < batch.size; ++i) {
-            results[i] = {{Move{}, scale_.death()}, static_cast<std::uint64_t>(batch.ranker.legal(i))};
+            results[i] = {};
+            results[i].best.value = scale_.death();
+            results[i].evaluations = batch.ranker.legal(i);
         }
         for (std::size_t i = 0; const Candidate& candidate : batch.ranker.kept()) {
-            const Worth worth = last_ply_ == 0 ? Worth{scale_.of(candidate.score)} : batch.children[i++];
-            const RatedMove rated{candidate.move, worth.value};
+            const Worth worth = last_ply_ == 0 ? Worth{scale_.of(candidate.score)} : batch.children[i];
+            const Choice choice = batch.ranker.choice(i++);
+            const RatedMove rated{candidate.move, worth.value, choice.manner, choice.is_drop};
             SearchResult& result = results[candidate.parent];
-            if (!result.best.move.exists() || rated.is_better_than(result.best)) result.best = rated;
+            if (!result.best.exists() || rated.is_better_than(result.best)) result.best = rated;
             result.evaluations += worth.evaluations;
             if (candidates != nullptr) candidates->push_back(rated);
         }
     }
 
 private:
-    /// Ranks the drops on every board and, above the last ply, searches below those that the beam keeps.
+    /// Ranks the choices on every board and, above the last ply, searches below those that the beam keeps.
     void expand(Batch& batch, int ply, int keep) {
         const auto size = static_cast<std::size_t>(batch.size);
-        batch.ranker.rank({batch.boards.data(), size}, {batch.pieces.data(), size}, keep);
+        if (rules_.hold) find_spares(batch);
+        batch.ranker.rank({batch.boards.data(), size}, {batch.pieces.data(), size}, ply, keep);
         std::uint64_t evaluations = 0;
         for (int i = 0; i < batch.size; ++i) evaluations += batch.ranker.legal(i);
         budget_.spend(evaluations);
@@ -136,8 +172,8 @@ private:
         const std::span<const Candidate> candidates = parents.ranker.kept().subspan(first, count);
         const BatchPool::Loan loan(owner_);
         Batch& batch = *loan;
-        build(batch, parents, candidates);
-        choose_pieces(batch, ply + 1);
+        build(batch, parents, first, count);
+        choose_pieces(batch);
 
         const std::span<Worth> worths(&parents.children[first], count);
         if (ply + 1 == last_ply_) {
@@ -153,45 +189,59 @@ private:
         }
 
         for (std::size_t i = 0; i < count; ++i) {
-            if (scale_.blends() && ply >= batch.lineages[i].root->pieces.size()) {
+            if (scale_.blends() && parents.lineages[candidates[i].parent].is_at_chance()) {
                 worths[i].value = scale_.blend(scale_.of(candidates[i].score - batch.move_scores[i]), worths[i].value);
             }
             worths[i].value += scale_.of(batch.move_scores[i]);
         }
     }
 
-    void build(Batch& batch, const Batch& parents, std::span<const Candidate> candidates) const {
-        batch.size = static_cast<int>(candidates.size());
-        const unsigned piece_mask = options_.sampling == Sampling::Path ? 7 : 0;
-        for (int i = 0; const Candidate& candidate : candidates) {
-            const Lineage& above = parents.lineages[candidate.parent];
-            batch.lineages[i] = {above.root, above.path << 3U | (index_of(candidate.move.piece()) & piece_mask)};
-            batch.boards[i] = parents.boards[candidate.parent];
-            batch.moves[i++] = candidate.move;
+    void build(Batch& batch, Batch& parents, std::size_t first, std::size_t count) const {
+        batch.size = static_cast<int>(count);
+        batch.ranker.play(parents.ranker, first, count, batch.storage.data(), batch.move_scores.data());
+        for (std::size_t i = 0; const Candidate& candidate : parents.ranker.kept().subspan(first, count)) {
+            const Choice choice = parents.ranker.choice(first + i);
+            Lineage lineage = parents.lineages[candidate.parent].then(choice.drawn);
+            if (choice.manner.use == Use::Hold && !parents.ranker.hold(candidate.parent).held) {
+                lineage = lineage.then(candidate.move.piece());
+            }
+            batch.lineages[i] = lineage;
+            batch.boards[i] = &batch.storage[i];
+            ++i;
         }
-        owner_.kernels_.place(owner_.evaluator_, {batch.boards.data(), candidates.size()}, batch.moves.data(),
-                              batch.storage.data(), batch.move_scores.data());
-        for (int i = 0; i < batch.size; ++i) batch.boards[i] = &batch.storage[i];
     }
 
-    void choose_pieces(Batch& batch, int ply) const {
+    static void find_spares(Batch& batch) {
+        for (int i = 0; i < batch.size; ++i) {
+            HoldState& hold = batch.ranker.hold(i);
+            const KnownPieces& known = batch.lineages[i].root->pieces;
+            const int next = batch.lineages[i].drawn() + 1;
+            hold.spare = hold.held || next >= known.size() ? hold.held : known[next];
+        }
+    }
+
+    void choose_pieces(Batch& batch) const {
         Lineage previous;
         PieceSet pieces;
+        Bag bag;
         for (int i = 0; i < batch.size; ++i) {
             if (batch.lineages[i] != previous) {
                 previous = batch.lineages[i];
-                pieces = pieces_at(previous, ply);
+                if (rules_.bag_copies > 0) bag = previous.bag(rules_.bag_copies);
+                pieces = pieces_at(previous, rules_.bag_copies > 0 ? bag.kinds() : rules_.odds.possible());
             }
             batch.pieces[i] = pieces;
+            batch.bags[i] = bag;
         }
     }
 
-    PieceSet pieces_at(const Lineage& lineage, int ply) const {
+    PieceSet pieces_at(const Lineage& lineage, PieceSet possible) const {
         const Position& root = *lineage.root;
-        const int known = root.pieces.size();
-        if (ply < known) return PieceSet::of(root.pieces[ply]);
+        const int drawn = lineage.drawn();
+        if (!lineage.is_at_chance()) return PieceSet::of(root.pieces[drawn]);
         const Seed of_move{root.samples.output(root.move_number)};
-        return owner_.odds_.sample(of_move.output(lineage.path), options_.samples_at(ply - known));
+        const std::uint64_t key = options_.sampling == Sampling::Path ? lineage.path : std::bit_floor(lineage.path);
+        return sample_of(possible, of_move.output(key), options_.samples_at(drawn - root.pieces.size()));
     }
 
     /// Takes the best child for each board and piece, then the mean over the pieces.
@@ -199,7 +249,7 @@ private:
         const std::span<const Candidate> kept = batch.ranker.kept();
         for (auto& of_piece : batch.best_child) std::fill_n(of_piece.begin(), batch.size, kNoChild);
         for (std::size_t i = 0; i < kept.size(); ++i) {
-            Value& best = batch.best_child[index_of(kept[i].move.piece())][kept[i].parent];
+            Value& best = batch.best_child[index_of(batch.ranker.choice(i).drawn)][kept[i].parent];
             best = std::max(best, batch.children[i].value);
         }
         take_means(batch, worths, [&](int i, Piece piece) {
@@ -212,24 +262,27 @@ private:
 
     template <class ValueOf>
     void take_means(const Batch& batch, std::span<Worth> worths, ValueOf value_of) const {
-        const PieceOdds& odds = owner_.odds_;
+        const PieceOdds& odds = rules_.odds;
         const auto take = [&]<class Integer>(Integer, auto weight_of) {
             for (int i = 0; i < batch.size; ++i) {
                 Integer sum = 0;
                 Integer weights = 0;
                 for (const Piece piece : batch.pieces[i]) {
-                    sum += Integer{value_of(i, piece)} * weight_of(piece);
-                    weights += weight_of(piece);
+                    sum += Integer{value_of(i, piece)} * weight_of(i, piece);
+                    weights += weight_of(i, piece);
                 }
                 worths[i] = {floor_divide(sum, weights), static_cast<std::uint64_t>(batch.ranker.legal(i))};
             }
         };
-        if (odds.is_uniform()) return take(Value{}, [](Piece) { return 1; });
+        if (odds.is_uniform() && rules_.bag_copies <= 1) return take(Value{}, [](int, Piece) { return 1; });
         // A known piece counts even if it could not have been dealt.
-        take(WideValue{}, [&](Piece piece) { return std::max(odds[piece], 1U); });
+        take(WideValue{}, [&](int i, Piece piece) {
+            return std::max<std::uint32_t>(rules_.bag_copies > 0 ? batch.bags[i][piece] : odds[piece], 1);
+        });
     }
 
     const Expectimax& owner_;
+    const Rules& rules_;
     const SearchOptions& options_;
     const ValueScale& scale_;
     int last_ply_;
@@ -238,9 +291,10 @@ private:
 
 Expectimax::Expectimax(const Kernels& kernels, const Scoring& scoring, const PieceOdds& odds,
                        const SearchOptions& options)
-    : kernels_(kernels),
-      evaluator_(scoring.evaluator()),
-      odds_(odds),
+    : Expectimax(kernels, scoring, classic_rules(scoring.evaluator().field(), odds), options) {}
+
+Expectimax::Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options)
+    : referee_(kernels, scoring.evaluator(), rules, options),
       options_(options),
       scale_(scoring, options),
       pool_(std::make_unique<BatchPool>()) {}

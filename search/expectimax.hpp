@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/kernels.hpp"
 #include "search/bot.hpp"
 #include "search/budget.hpp"
+#include "search/referee.hpp"
 #include "search/value.hpp"
 
 namespace minolab {
@@ -18,11 +18,13 @@ namespace minolab {
 struct RatedMove {
     Move move;
     Value value = 0;
+    Manner manner{};
+    bool is_drop = true;
 
+    /// Whether there is a move or a skip.
+    bool exists() const { return move.exists() || manner.use == Use::Skip; }
     /// Of equal values, the earlier move in generation order is the better.
-    bool is_better_than(const RatedMove& other) const {
-        return value != other.value ? value > other.value : move < other.move;
-    }
+    bool is_better_than(const RatedMove& other) const;
     bool operator==(const RatedMove&) const = default;
 };
 
@@ -37,12 +39,15 @@ struct SearchResult {
 class Expectimax {
 public:
     /// The scoring must outlive it.
+    Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options);
+    /// For the classic game on the scoring's field.
     Expectimax(const Kernels& kernels, const Scoring& scoring, const PieceOdds& odds, const SearchOptions& options);
     ~Expectimax();
     Expectimax(const Expectimax&) = delete;
     Expectimax& operator=(const Expectimax&) = delete;
 
     const ValueScale& scale() const { return scale_; }
+    const Referee& referee() const { return referee_; }
 
     /// Searches each position to `depth`. If the budget ends up exhausted, the results mean nothing.
     /// For a single position, `candidates` receives the moves that the root's beam kept, best first.
@@ -54,9 +59,7 @@ private:
     struct Batch;
     class BatchPool;
 
-    const Kernels& kernels_;
-    const Evaluator& evaluator_;
-    PieceOdds odds_;
+    Referee referee_;
     SearchOptions options_;
     ValueScale scale_;
     std::unique_ptr<BatchPool> pool_;

@@ -9,6 +9,8 @@ int drops_of(Piece piece, int width) {
     return drops;
 }
 
+int with_hold(const Rules& rules) { return rules.hold ? 2 : 1; }
+
 TreeSize tree_with(double drops, const SearchOptions& options, int depth, const Rules& rules, int known) {
     TreeSize size;
     double parents = 1;
@@ -26,11 +28,17 @@ TreeSize tree_with(double drops, const SearchOptions& options, int depth, const 
 TreeSize expected_tree(const SearchOptions& options, int depth, const Rules& rules, int known) {
     double drops = 0;
     for (const Piece piece : rules.odds.possible()) drops += drops_of(piece, rules.field.width);
-    return tree_with(drops / rules.odds.possible().size(), options, depth, rules, known);
+    return tree_with(with_hold(rules) * drops / rules.odds.possible().size(), options, depth, rules, known);
 }
 
 TreeSize largest_tree(const SearchOptions& options, int depth, const Rules& rules, int known) {
-    return tree_with(drops_of(Piece::T, rules.field.width), options, depth, rules, known);
+    int placements = drops_of(Piece::T, rules.field.width);
+    // A shape can rest in every other row of a column, with each spin.
+    if (options.moves.value_or(rules.moves) != MoveSet::Drop)
+        placements *= (rules.field.height / 2 + 1) * kSpins.size();
+    // The first hold uses up a known piece.
+    return tree_with(with_hold(rules) * placements + (rules.has_skips() ? 1 : 0), options, depth, rules,
+                     std::max(known - (rules.hold ? 1 : 0), 1));
 }
 
 }  // namespace minolab

@@ -32,6 +32,10 @@ struct SearchOptions {
     std::optional<double> move_seconds;
     /// The value of having no placement, in the weights' units. By default, less than any living path's.
     std::optional<double> death;
+    /// By default, the rules' own.
+    std::optional<MoveSet> moves;
+    /// Plies below this one consider only drops.
+    int reach_plies = kMaxDepth;
 
     bool has_budget() const { return nodes || move_seconds; }
     /// Both count from 0.

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
-#include "kernels/board.hpp"
+#include "search/game/bag.hpp"
+#include "search/game/counters.hpp"
 #include "search/random.hpp"
 
 namespace minolab {
@@ -35,6 +37,9 @@ struct Position {
     /// With the move number, decides which pieces a search samples. It says nothing of the pieces to come.
     Seed samples;
     std::uint64_t move_number = 0;  ///< Pieces played on this stream, fatal ones included.
+    std::optional<Piece> held;
+    Bag bag;  ///< What is left after the last known piece.
+    Counters counters;
 
     bool operator==(const Position&) const = default;
 };

@@ -4,10 +4,11 @@
 
 namespace minolab {
 
-void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep) {
+void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep, const BarredDrops* barred) {
     const int size = static_cast<int>(boards.size());
     const int lanes = kernels_.lanes;
     kept_count_ = 0;
+    barred_ = barred;
     std::fill_n(legal_.begin(), size, 0);
 
     // Neighbours with the same pieces are ranked where they stand, as far as they fill vectors: the work on a parent
@@ -31,6 +32,13 @@ void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep) 
 }
 
 void Ranker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
+    if (barred_ != nullptr) {
+        kernel_barred_.clear();
+        for (const Piece piece : pieces) {
+            const std::uint64_t* const masks = &(*barred_)[index_of(piece)][first];
+            kernel_barred_.insert(kernel_barred_.end(), masks, masks + boards.size());
+        }
+    }
     for (Candidate& candidate : call_kernel(boards, pieces, keep)) candidate.parent += first;
     for (std::size_t at = 0; const Piece piece : pieces) {
         std::copy_n(&kernel_best_[at], boards.size(), &best_[index_of(piece)][first]);
@@ -41,6 +49,10 @@ void Ranker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
 
 void Ranker::rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep) {
     for (std::size_t i = 0; i < indexes.size(); ++i) gathered_[i] = boards[indexes[i]];
+    if (barred_ != nullptr) {
+        kernel_barred_.clear();
+        for (const int index : indexes) kernel_barred_.push_back((*barred_)[index_of(piece)][index]);
+    }
     for (Candidate& candidate : call_kernel({gathered_.data(), indexes.size()}, PieceSet::of(piece), keep)) {
         candidate.parent = indexes[candidate.parent];
     }
@@ -55,8 +67,9 @@ std::span<Candidate> Ranker::call_kernel(BoardList boards, PieceSet pieces, int 
     const std::size_t room = kept_count_ + boards.size() * pieces.size() * std::min(keep, kMaxDrops);
     if (kept_.size() < room) kept_.resize(room);
     Candidate* const added = kept_.data() + kept_count_;
-    const std::size_t count =
-        kernels_.rank_drops(evaluator_, boards, pieces, keep, {kernel_best_.data(), kernel_legal_.data(), added});
+    const Ranking out{kernel_best_.data(), kernel_legal_.data(), added,
+                      barred_ != nullptr ? kernel_barred_.data() : nullptr};
+    const std::size_t count = kernels_.rank_drops(evaluator_, boards, pieces, keep, out);
     kept_count_ += count;
     return {added, count};
 }

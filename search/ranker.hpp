@@ -12,13 +12,19 @@ namespace minolab {
 /// The boards of one call. Larger batches fill more lanes when pieces are mixed; smaller ones stay in the cache.
 inline constexpr int kBatchBoards = 512;
 
+template <class T>
+using PerBoard = std::array<T, kBatchBoards>;
+
+/// For each piece and board, as in Ranking::barred.
+using BarredDrops = std::array<PerBoard<std::uint64_t>, kPieceCount>;
+
 /// Scratch space for one batch at a time.
 class Ranker {
 public:
     Ranker(const Kernels& kernels, const Evaluator& evaluator) : kernels_(kernels), evaluator_(evaluator) {}
 
     /// Scores every drop of pieces[i] on boards[i], and keeps the best `keep` for each board and piece.
-    void rank(BoardList boards, std::span<const PieceSet> pieces, int keep);
+    void rank(BoardList boards, std::span<const PieceSet> pieces, int keep, const BarredDrops* barred = nullptr);
 
     /// kIllegal where the piece has no legal drop.
     Score best(int board, Piece piece) const { return best_[index_of(piece)][board]; }
@@ -32,9 +38,6 @@ private:
     void rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep);
     std::span<Candidate> call_kernel(BoardList boards, PieceSet pieces, int keep);
 
-    template <class T>
-    using PerBoard = std::array<T, kBatchBoards>;
-
     const Kernels& kernels_;
     const Evaluator& evaluator_;
     std::array<PerBoard<Score>, kPieceCount> best_{};
@@ -46,6 +49,8 @@ private:
     PerBoard<const Board*> gathered_{};
     std::array<Score, std::size_t{kPieceCount} * kBatchBoards> kernel_best_{};
     std::array<std::uint8_t, std::size_t{kPieceCount} * kBatchBoards> kernel_legal_{};
+    const BarredDrops* barred_ = nullptr;
+    std::vector<std::uint64_t> kernel_barred_;
 };
 
 }  // namespace minolab

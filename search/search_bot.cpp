@@ -5,6 +5,16 @@
 #include "search/error.hpp"
 
 namespace minolab {
+namespace {
+
+/// Member by member: a Decision put together on the stack and then copied whole stalls a greedy game's every move.
+void decide(Decision& decision, Move move, Manner manner, std::uint64_t evaluations) {
+    decision.move = move;
+    decision.manner = manner;
+    decision.evaluations = evaluations;
+}
+
+}  // namespace
 
 SearchBot::SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
     : rules_(rules),
@@ -12,13 +22,13 @@ SearchBot::SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const Can
       kernels_(kernels_for(isa)),
       cancel_(cancel),
       scoring_(spec.terms, rules.field, spec.moment),
-      search_(kernels_, scoring_, rules.odds, options_) {}
+      search_(kernels_, scoring_, rules, options_) {}
 
 void SearchBot::choose(PositionList positions, std::span<Decision> decisions) const {
     if (options_.move_seconds) {
         for (std::size_t i = 0; i < positions.size(); ++i) {
             const Analysis analysis = analyse(*positions[i]);
-            decisions[i] = {analysis.best.move, analysis.evaluations};
+            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.manner};
         }
     } else if (options_.nodes) {
         choose_within_nodes(positions, *options_.nodes, decisions);
@@ -30,19 +40,19 @@ void SearchBot::choose(PositionList positions, std::span<Decision> decisions) co
 
 void SearchBot::choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const {
     // Greedy games are sorted seven ways by their pieces. Too few to fill a vector each way are faster one by one.
-    if (depth == 1 && positions.size() <= static_cast<std::size_t>(kernels_.lanes)) {
+    if (depth == 1 && search_.referee().is_classic() && positions.size() <= static_cast<std::size_t>(kernels_.lanes)) {
         for (std::size_t i = 0; const Position* position : positions) {
             const BestDrop best = kernels_.best_drop(scoring_.evaluator(), position->board, position->pieces[0]);
-            decisions[i++] = {best.move, static_cast<std::uint64_t>(best.legal)};
+            decide(decisions[i++], best.move, {}, best.legal);
         }
         return;
     }
     std::vector<SearchResult> results(positions.size());
     Budget budget(cancel_);
     search_.search(positions, depth, budget, results);
-    std::ranges::transform(results, decisions.begin(), [](const SearchResult& result) {
-        return Decision{result.best.move, result.evaluations};
-    });
+    for (std::size_t i = 0; const SearchResult& result : results) {
+        decide(decisions[i++], result.best.move, result.best.manner, result.evaluations);
+    }
 }
 
 /// Gives each position the move that `analyse` would, but searches them together at the depths that are sure to fit.
@@ -52,7 +62,7 @@ void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes,
     std::ranges::transform(decisions, last_cost.begin(), &Decision::evaluations);
     const auto accept = [&](std::size_t i, Decision deeper) {
         last_cost[i] = deeper.evaluations;
-        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations};
+        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations, deeper.manner};
     };
 
     for (int depth = 2; depth <= options_.depth; ++depth) {
@@ -71,8 +81,8 @@ void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes,
             Budget budget(cancel_, left);
             SearchResult result;
             search_.search(positions.subspan(i, 1), depth, budget, {&result, 1});
-            accept(i, budget.is_exhausted() ? Decision{decisions[i].move}
-                                            : Decision{result.best.move, result.evaluations});
+            accept(i, budget.is_exhausted() ? Decision{decisions[i].move, 0, decisions[i].manner}
+                                            : Decision{result.best.move, result.evaluations, result.best.manner});
         }
         if (sure.empty()) continue;
         std::vector<Decision> deeper(sure.size());

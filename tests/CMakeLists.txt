@@ -10,6 +10,7 @@ add_executable(minolab-tests
   experiments/statistics_test.cpp
   kernels/against_reference_test.cpp
   kernels/known_features_test.cpp
+  kernels/reach_test.cpp
   reports/profile_test.cpp
   reports/record_test.cpp
   reports/report_test.cpp

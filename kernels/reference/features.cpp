@@ -112,9 +112,9 @@ int measure(Probe probe, const Played& played, Moment moment) {
             return cells([&](int x, int y) { return is_in_shaft(grid, x, y) ? depth(grid, x, y) : 0; });
         case Feature::ColumnHeight: return grid.column_height(probe.column);
         case Feature::ColumnStep: return std::abs(step(grid, probe.column));
-        case Feature::Constant: break;
+        case Feature::Constant: return 1;
+        default: return played.facts[probe.feature];
     }
-    return 1;
 }
 
 Score score(std::span<const Term> terms, const Played& played, Moment moment) {

@@ -38,6 +38,7 @@ struct Played {
     int rows_cleared = 0;
     int cells_cleared = 0;  ///< Of the piece's own.
     bool loses = false;
+    Facts facts;  ///< For the caller to fill in.
 
     /// A board as it stands, with no move made.
     explicit Played(const Grid& grid) : before_clear(grid), after_clear(grid) {}

@@ -10,5 +10,9 @@ BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece);
 void place(const Evaluator& evaluator, BoardList parents, const Move* moves, Board* children, Score* move_scores);
 void score(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
            Score* scores);
+void score_with_facts(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+                      const Facts* facts, Score* scores);
+
+extern const ReachKernels kReachKernels;
 
 }  // namespace minolab::MINOLAB_ISA

@@ -8,12 +8,13 @@ namespace {
 /// Plays `count` moves in place and scores them by `terms`.
 template <class V>
 void play_and_score(const Evaluator& evaluator, std::span<const Term> terms, Boards<V>& boards, const Move* moves,
-                    int count, Score* out) {
+                    int count, Score* out, const Facts* facts = nullptr) {
     Outcome<V> outcome;
     if (moves != nullptr) {
         const auto column_of = [&](int x) { return boards.columns[x]; };
         outcome = lock(evaluator.field(), column_of, Moves<V>::gather(moves, count), boards);
     }
+    if (facts != nullptr) outcome.facts = std::span(facts, count);
     SpilledScores<V> scores;
     scores.store(weigh_locked(evaluator, terms, boards, outcome));
     scores.copy_to(out, count);
@@ -32,9 +33,15 @@ void place(const Evaluator& evaluator, BoardList parents, const Move* moves, Boa
 
 void score(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
            Score* scores) {
+    score_with_facts(evaluator, terms, parents, moves, nullptr, scores);
+}
+
+void score_with_facts(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+                      const Facts* facts, Score* scores) {
     for_each_vector(parents, [&]<class V>(V, int first, int count) {
         Boards<V> boards(evaluator.field(), parents.subspan(first, count));
-        play_and_score(evaluator, terms, boards, moves == nullptr ? nullptr : moves + first, count, scores + first);
+        play_and_score(evaluator, terms, boards, moves == nullptr ? nullptr : moves + first, count, scores + first,
+                       facts == nullptr ? nullptr : facts + first);
     });
 }
 

@@ -26,6 +26,16 @@ public:
         rescore_clears();
     }
 
+    /// Makes illegal the drops in each parent's mask.
+    void bar(Piece piece, const std::uint64_t* masks) {
+        for (int lane = 0; lane < live_; ++lane) {
+            for (std::uint64_t drops = masks[lane]; drops != 0; drops &= drops - 1) {
+                scores_[first_row_[index_of(piece)] + std::countr_zero(drops)].set(lane, kIllegal);
+                parents_.near_ceiling = true;  // which is how the table knows to look for illegal drops
+            }
+        }
+    }
+
     /// Writes each parent's best score and number of legal drops.
     void summarise(Piece piece, Score* best, std::uint8_t* legal) const {
         const auto [first, end] = rows_of(piece);
@@ -201,6 +211,7 @@ std::size_t rank_drops(const Evaluator& evaluator, BoardList parents, PieceSet p
     for_each_vector(parents, [&]<class V>(V, int first, int count) {
         DropTable<V> table(evaluator, parents.subspan(first, count), pieces);
         for (std::size_t at = first; const Piece piece : pieces) {
+            if (out.barred != nullptr) table.bar(piece, out.barred + at);
             table.summarise(piece, out.best + at, out.legal + at);
             kept = table.take_best(piece, keep, first, kept);
             at += parents.size();

@@ -9,6 +9,13 @@
 namespace minolab::MINOLAB_ISA {
 
 template <class V>
+[[gnu::noinline]] Spilled<V> gather_fact(Feature fact, std::span<const Facts> facts) {
+    Spilled<V> lanes{};
+    for (int lane = 0; const Facts& of_lane : facts) lanes.set(lane++, of_lane[fact]);
+    return lanes;
+}
+
+template <class V>
 MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outcome) {
     switch (probe.feature) {
         case Feature::LandingHeight: return outcome.landing;
@@ -33,9 +40,9 @@ MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outco
         case Feature::ShaftSum: return sum_of_depths(boards, [&](int x) { return shafts(boards, x); });
         case Feature::ColumnHeight: return boards.heights()[probe.column];
         case Feature::ColumnStep: return distance(boards.heights()[probe.column], boards.heights()[probe.column + 1]);
-        case Feature::Constant: break;
+        case Feature::Constant: return splat<V>(1);
+        default: return gather_fact<V>(probe.feature, outcome.facts).load();
     }
-    return splat<V>(1);
 }
 
 /// One copy of `measure` for the rarer callers.

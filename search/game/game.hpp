@@ -26,6 +26,9 @@ struct Turn {
     bool garbage = false;  ///< Whether a garbage row entered after the move.
     bool died = false;
     std::uint64_t evaluations = 0;
+    Manner manner{};
+    int attack = 0;
+    int points = 0;
 };
 
 class GameLoop {
@@ -39,9 +42,9 @@ public:
     std::span<const Turn> play_round(const Bot& bot, std::span<Game* const> games);
 
     /// Plays a move that was decided elsewhere. A death leaves the board as it was, and moves on to the next piece.
-    Turn apply(Game& game, Move move) const;
+    Turn apply(Game& game, Move move, Manner manner = {}) const;
 
-    /// Begins the next game on the same stream.
+    /// Begins the next game on the same stream. The held piece is part of the stream, and stays.
     static void restart(Game& game);
 
     /// Keeps all that the bot has seen, and takes every later piece from another stream.
@@ -49,9 +52,13 @@ public:
 
 private:
     void deal(Game& game) const;
+    Piece draw(Game& game) const;
+    void play_turn(Game& game, Turn& turn) const;
+    void make_move(Game& game, Turn& turn) const;
     bool add_garbage(Game& game) const;
 
     Rules rules_;
+    bool keeps_counters_;
     std::vector<Piece> opening_;
     std::vector<const Position*> positions_;
     std::vector<Decision> decisions_;

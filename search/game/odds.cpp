@@ -26,8 +26,8 @@ Piece PieceOdds::deal_weighted(std::uint64_t random) const {
     return static_cast<Piece>(piece);
 }
 
-PieceSet PieceOdds::sample(std::uint64_t random, int count) const {
-    if (count >= possible_.size()) return possible_;
+PieceSet sample_of(PieceSet possible, std::uint64_t random, int count) {
+    if (count >= possible.size()) return possible;
     std::array order = {Piece::I, Piece::O, Piece::T, Piece::Z, Piece::S, Piece::J, Piece::L};
     PieceSet taken;
     // A Fisher-Yates shuffle, as far as it is needed. The number is read as a fraction, a mixed-radix digit at a time.
@@ -36,7 +36,7 @@ PieceSet PieceOdds::sample(std::uint64_t random, int count) const {
         fraction *= kPieceCount - next;
         std::swap(order[next], order[next + (fraction >> 32U)]);
         fraction &= 0xFFFFFFFF;
-        if (possible_.contains(order[next])) {
+        if (possible.contains(order[next])) {
             taken.add(order[next]);
             --count;
         }

@@ -8,6 +8,9 @@
 
 namespace minolab {
 
+/// The first `count` pieces that are possible, from the order of the seven that a random number picks.
+PieceSet sample_of(PieceSet possible, std::uint64_t random, int count);
+
 /// Whole weights in lowest terms, so that equal odds deal the same pieces however they were written.
 class PieceOdds {
 public:
@@ -26,8 +29,7 @@ public:
         return uniform_ ? static_cast<Piece>(random % kPieceCount) : deal_weighted(random);
     }
 
-    /// The first `count` pieces that can be dealt, from the order of the seven that a random number picks.
-    PieceSet sample(std::uint64_t random, int count) const;
+    PieceSet sample(std::uint64_t random, int count) const { return sample_of(possible_, random, count); }
 
     bool operator==(const PieceOdds&) const = default;
 

@@ -1,0 +1,76 @@
+#include "kernels/course.hpp"
+
+#include <algorithm>
+
+namespace minolab {
+namespace {
+
+int distinct_states(const States& states) {
+    if (states[0] != states[2] || states[1] != states[3]) return kStateCount;
+    return states[0] == states[1] ? 1 : 2;
+}
+
+Course::Turn turn_of(const States& states, int from, Rotation rotation) {
+    Course::Turn turn{.to = turned(from, rotation)};
+    const Cell plain = {states[turn.to].corner.x - states[from].corner.x,
+                        states[turn.to].corner.y - states[from].corner.y};
+    turn.tests[turn.count++] = plain;
+    for (const Cell kick : states[from].kicks_of(rotation).list()) {
+        turn.tests[turn.count++] = {plain.x + kick.x, plain.y + kick.y};
+    }
+    return turn;
+}
+
+/// In the open a piece falls until it has room to turn, turns without kicks and slides to any column.
+int open_height_of(const Course& course, const States& states, Cell origin) {
+    constexpr int kTallestShape = 4;
+    int lowest = origin.y + kFarthestCell;
+    int highest = 0;
+    for (const State& state : states) {
+        const Shape& shape = kShapes[state.shape];
+        const int left = origin.x + state.corner.x;
+        if (left < 0 || left + shape.width > course.field.width) return -1;
+        lowest = std::min(lowest, origin.y + state.corner.y);
+        highest = std::max(highest, origin.y + state.corner.y + shape.height());
+    }
+    if (course.spawn.y + kShapes[states[0].shape].height() > course.roof) return -1;
+    lowest -= std::max(0, highest - course.roof);
+    // The roof must not decide which kick is taken, either.
+    return std::min(lowest, course.roof - kTallestShape - course.farthest_up) - course.farthest_down + 1;
+}
+
+}  // namespace
+
+Course::Course(const Movement& movement, const Field& whole_field, Piece moving, int solid_rows)
+    : piece(moving),
+      field{whole_field.width, whole_field.height - solid_rows, whole_field.overflow},
+      wall_kicks_only(movement.wall_kicks_only),
+      spins(piece == Piece::T ? movement.spins : SpinRule::None),
+      spawn_tries(movement.spawn_tries),
+      roof(movement.roof(field)),
+      lock_out_row(movement.lock_out ? movement.skyline(whole_field) - solid_rows : roof) {
+    const States& given = movement.states(piece);
+    state_count = distinct_states(given);
+    for (int from = 0; from < state_count; ++from) {
+        Stance& stance = states[from];
+        stance.shape = given[from].shape;
+        stance.first_alike = static_cast<int>(std::ranges::find(given, stance.shape, &State::shape) - given.begin());
+        for (const Rotation rotation : kRotations) {
+            Turn turn = turn_of(given, from, rotation);
+            turn.to %= state_count;
+            // A turn onto the same cells always fits, and goes nowhere.
+            if (!movement.allows(rotation) || turn.to == from) continue;
+            stance.turns[stance.turn_count++] = turn;
+            for (const Cell test : std::span(turn.tests.data(), turn.count)) {
+                farthest_down = std::max(farthest_down, -test.y);
+                farthest_up = std::max(farthest_up, test.y);
+                farthest_across = std::max(farthest_across, std::abs(test.x));
+            }
+        }
+    }
+    const Cell origin = {movement.spawn(whole_field).x, movement.spawn(whole_field).y - solid_rows};
+    spawn = {origin.x + given[0].corner.x, origin.y + given[0].corner.y};
+    open_height = open_height_of(*this, given, origin);
+}
+
+}  // namespace minolab

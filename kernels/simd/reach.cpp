@@ -1,0 +1,317 @@
+// Sorts boards into vectors for the flood fill, and lists or counts what it finds.
+#include "kernels/reach.hpp"
+
+#include <utility>
+
+#include "kernels/simd/entry_points.hpp"
+#include "kernels/simd/landings.hpp"
+#include "kernels/simd/placement.hpp"
+
+namespace minolab::MINOLAB_ISA {
+namespace {
+
+struct Outline {
+    std::int16_t nibbles;
+    std::int16_t height;
+};
+
+constexpr auto kOutlines = [] {
+    std::array<Outline, kShapeCount> outlines{};
+    for (int i = 0; i < kShapeCount; ++i)
+        outlines[i] = {kShapes[i].nibbles(), static_cast<std::int16_t>(kShapes[i].height())};
+    return outlines;
+}();
+
+/// Boards that wait to fill a vector. If the moves exist, each board is the one that its move leaves.
+template <class V>
+struct Waiting {
+    int size = 0;
+    std::array<const Board*, kLanes<V>> boards;
+    Spilled<V> codes{};    ///< Move::code
+    Spilled<V> nibbles{};  ///< Shape::nibbles
+    std::array<std::uint16_t, kLanes<V>> parents;
+
+    Move move(int lane) const { return {static_cast<std::int16_t>(codes[lane])}; }
+    Board board(int lane, int width) const {
+        Board board = *boards[lane];
+        if (move(lane).exists()) board.play(move(lane), width);
+        return board;
+    }
+};
+
+/// The one way in for the lanes of each width. A board takes the narrowest that hold it and all the rows that the
+/// piece can use. Few boards need turns, so those wait for each other, and no lane waits for them.
+///
+/// It calls sink(landings, lanes, boards) for every board, once, with that board's bit set in `lanes`.
+template <class Word, class Sink>
+class Sorter {
+public:
+    using V = Vector<Word>;
+
+    Sorter(const Course& course, bool drops_only, Sink& sink)
+        : course_(course),
+          drops_only_(drops_only),
+          sink_(sink),
+          tallest_(Flood<V>::kTop + 1 - std::max(course.farthest_down, kSpinBox)),
+          tallest_open_(std::min(tallest_, course.open_height)),
+          holds_spawn_(course.spawn.y + course.spawn_tries + course.farthest_up <= Flood<V>::kTop + 1),
+          wider_(course, drops_only, sink) {}
+
+    /// `height` is that of the stack with the move on it, before any rows clear.
+    MINOLAB_INLINE void add(const Board* board, Move move, int parent, int height) {
+        if (height <= tallest_open_) return push(Stage::Above, board, move, parent);
+        if (kIsWidest || (holds_spawn_ && height <= tallest_)) return push(Stage::Spawn, board, move, parent);
+        if constexpr (!kIsWidest) wider_.add(board, move, parent, height);
+    }
+
+    void flush() {
+        for (const Stage stage : {Stage::Above, Stage::Turns, Stage::Spawn}) {
+            if (waiting(stage).size > 0) run(stage);
+        }
+        if constexpr (!kIsWidest) wider_.flush();
+    }
+
+private:
+    static constexpr bool kIsWidest = sizeof(Word) == sizeof(Column);
+    static constexpr int kSpinBox = 3;  ///< A T on top of the stack is judged by this many rows.
+    enum class Stage : std::uint8_t { Above, Turns, Spawn };
+
+    struct Nothing {
+        Nothing(const Course& /*course*/, bool /*drops_only*/, Sink& /*sink*/) {}
+    };
+    using Wider = Sorter<std::conditional_t<sizeof(Word) == 2, std::int32_t, std::int64_t>, Sink>;
+
+    Waiting<V>& waiting(Stage stage) { return waiting_[static_cast<int>(stage)]; }
+
+    MINOLAB_INLINE void push(Stage stage, const Board* board, Move move, int parent) {
+        Waiting<V>& queue = waiting(stage);
+        const int lane = queue.size++;
+        queue.boards[lane] = board;
+        queue.codes.set(lane, move.code);
+        if (move.exists()) queue.nibbles.set(lane, kOutlines[move.shape_index()].nibbles);
+        queue.parents[lane] = parent;
+        if (lane + 1 == kLanes<V>) run(stage);
+    }
+
+    [[gnu::noinline]] void run(Stage stage) {
+        Waiting<V>& queue = waiting(stage);
+        const int size = std::exchange(queue.size, 0);
+        const std::uint32_t live = ~std::uint32_t{0} >> (32 - size);
+        // Spare lanes repeat the last board, so that they ask for no work of their own.
+        for (int lane = size; lane < kLanes<V>; ++lane) {
+            queue.codes.set(lane, queue.codes[size - 1]);
+            queue.nibbles.set(lane, queue.nibbles[size - 1]);
+        }
+        Boards<V> boards(course_.field, BoardList(queue.boards.data(), size));
+        if (queue.move(0).exists()) {
+            const auto column_of = [&](int x) { return boards.columns[x]; };
+            boards.clear_rows(
+                lock(course_.field, column_of, Moves<V>{queue.codes.load(), queue.nibbles.load()}, boards).full);
+        }
+        Landings<V> landings(course_, boards, stage != Stage::Spawn);
+        // From above, the drops are there from the start.
+        std::uint32_t unsettled = stage == Stage::Above && drops_only_ ? 0 : fill(landings, stage, live);
+        if constexpr (!kIsWidest) {
+            if (stage == Stage::Spawn && landings.flood().has_outgrown_lanes()) {
+                for (int i = 0; i < size; ++i) wider_.add(queue.boards[i], queue.move(i), queue.parents[i], tallest_);
+                return;
+            }
+        }
+        sink_(landings, live & ~unsettled, queue);
+        for (; unsettled != 0; unsettled &= unsettled - 1) {
+            const int lane = std::countr_zero(unsettled);
+            push(Stage::Turns, queue.boards[lane], queue.move(lane), queue.parents[lane]);
+        }
+    }
+
+    /// Returns the lanes that it leaves unfinished, to wait for others that need turns.
+    MINOLAB_INLINE std::uint32_t fill(Landings<V>& landings, Stage stage, std::uint32_t live) {
+        landings.find_nooks();
+        if (stage == Stage::Above && --until_next_look_ < 0) {
+            const std::uint32_t unsettled = landings.slide() & live;
+            if (4 * std::popcount(unsettled) < 3 * std::popcount(live)) return unsettled;
+            // Most need turns, and so will most of their neighbours: looking first would only waste time.
+            until_next_look_ = kLanes<V> > 1 ? 15 : 0;
+        }
+        landings.finish();
+        return 0;
+    }
+
+    const Course& course_;
+    bool drops_only_;
+    int until_next_look_ = 0;
+    Sink& sink_;
+    int tallest_;
+    int tallest_open_;
+    bool holds_spawn_;
+    std::array<Waiting<V>, 3> waiting_;
+    std::conditional_t<kIsWidest, Nothing, Wider> wider_;
+};
+
+/// Lists or counts. One class does both, so that the fill is compiled once.
+class Collector {
+public:
+    Collector(const Course& course, LandingQuery query, std::span<Landing> listed, std::uint64_t* barred)
+        : course_(course), query_(query), listed_(listed), barred_(barred) {}
+
+    std::uint64_t collect(BoardList parents) {
+        Sorter<NarrowestWord, Collector> sorter(course_, query_.drops_only, *this);
+        // On a stack this low every drop is reachable and legal.
+        const int carefree = std::min({course_.open_height, course_.field.height - 4, course_.lock_out_row - 1});
+        const bool needs_only_drops = query_.drops_only && query_.implied == Implied::Drops;
+        for (int parent = 0; const Board* board : parents) {
+            const int height = board->height();
+            if (barred_ != nullptr) barred_[parent] = 0;
+            if (!needs_only_drops || height > carefree) sorter.add(board, {}, parent, height);
+            ++parent;
+        }
+        sorter.flush();
+        return found_;
+    }
+
+    std::uint64_t collect_after(BoardList parents, std::span<const Landing> moves) {
+        std::array<std::uint8_t, kMostCountedParents> heights;
+        for (std::size_t i = 0; i < parents.size(); ++i) heights[i] = parents[i]->height();
+        Sorter<NarrowestWord, Collector> sorter(course_, query_.drops_only, *this);
+        for (const Landing landing : moves) {
+            const int top = landing.move.y() + kOutlines[landing.move.shape_index()].height;
+            sorter.add(parents[landing.parent], landing.move, 0, std::max<int>(heights[landing.parent], top));
+        }
+        sorter.flush();
+        return found_;
+    }
+
+    template <class V>
+    void operator()(const Landings<V>& landings, std::uint32_t lanes, const Waiting<V>& boards) {
+        const bool in_bulk = listed_.empty() && barred_ == nullptr && course_.field.overflow == Overflow::Before;
+        if (in_bulk) return count_in_bulk(landings, lanes);
+        list(landings, lanes, boards);
+    }
+
+private:
+    template <class V>
+    void count_in_bulk(const Landings<V>& landings, std::uint32_t lanes) {
+        V sum = splat<V>(0);
+        if (landings.has_spins() || query_.drops_only) {
+            landings.for_each([&](int state, int x, const Labelled<V>& found) {
+                sum = sum + (query_.drops_only ? count(found[0] & landings.flood().drop(state, x))
+                                               : total(tally(found[0]) + tally(found[1]) + tally(found[2])));
+            });
+        } else {
+            landings.for_each_unlabelled([&](int, int, V landed) { sum = sum + count(landed); });
+        }
+        Spilled<V> sums;
+        sums.store(sum);
+        int found = 0;
+        for (int lane = 0; lane < kLanes<V>; ++lane) found += (lanes & 1U << lane) != 0 ? sums[lane] : 0;
+        found_ += found;
+    }
+
+    template <class V>
+    void list(const Landings<V>& landings, std::uint32_t lanes, const Waiting<V>& boards) {
+        const Flood<V>& flood = landings.flood();
+        landings.for_each([&](int state, int x, const Labelled<V>& found) {
+            const int shape = course_.states[state].shape;
+            const V drop = found[0] & flood.drop(state, x);
+            V implied = splat<V>(0);
+            if (query_.implied != Implied::None) {
+                implied = drop & ~Flood<V>::rows_from(course_.field.height - kShapes[shape].height() + 1);
+                if (query_.implied == Implied::QuietDrops) implied = without_clears(flood, shape, x, implied);
+                bar(lanes & ~nonzero_lanes(implied), drop_index(shape, x), boards);
+            }
+            add(drop & ~implied, lanes, boards, {Move::at(shape, x, 0), Spin::None, true});
+            if (query_.drops_only) return;
+            add(found[0] & ~drop, lanes, boards, {Move::at(shape, x, 0), Spin::None});
+            if (!landings.has_spins()) return;
+            add(found[1], lanes, boards, {Move::at(shape, x, 0), Spin::Mini});
+            add(found[2], lanes, boards, {Move::at(shape, x, 0), Spin::Full});
+        });
+    }
+
+    /// `place` has at most one bit in each lane.
+    template <class V>
+    MINOLAB_INLINE V without_clears(const Flood<V>& flood, int shape, int left, V place) const {
+        V full = lowest_rows<V>(kRows<V>);
+        for (int x = 0; x < course_.field.width; ++x) {
+            V column = flood.column(x);
+            if (x >= left && x < left + kShapes[shape].width) {
+                for (int y = kShapes[shape].bottom(x - left); y < kShapes[shape].top(x - left); ++y) {
+                    column = column | place >> y;
+                }
+            }
+            full = full & column;
+        }
+        return select(full == splat<V>(0), place, splat<V>(0));
+    }
+
+    int drop_index(int shape, int x) const {
+        for (int before = first_shape(course_.piece); before < shape; ++before) {
+            x += course_.field.width - kShapes[before].width + 1;
+        }
+        return x;
+    }
+
+    template <class V>
+    MINOLAB_INLINE void bar(std::uint32_t lanes, int drop, const Waiting<V>& boards) {
+        for (; lanes != 0; lanes &= lanes - 1) barred_[boards.parents[std::countr_zero(lanes)]] |= Column{1} << drop;
+    }
+
+    /// Lists a copy of `pattern` for each row of each lane: first every lane's highest, then every second highest.
+    template <class V>
+    MINOLAB_INLINE void add(V places, std::uint32_t lanes, const Waiting<V>& boards, Landing pattern) {
+        const V one = splat<V>(1);
+        for (; (lanes &= nonzero_lanes(places)) != 0; places = places & (places - one)) {
+            Spilled<V> codes;
+            codes.store(splat<V>(pattern.move.code + Flood<V>::kTop) - count((places - one) & ~places));
+            add_each(codes, lanes, boards, pattern);
+        }
+    }
+
+    template <class V>
+    [[gnu::noinline]] void add_each(const Spilled<V>& codes, std::uint32_t lanes, const Waiting<V>& boards,
+                                    Landing pattern) {
+        if (course_.field.overflow == Overflow::After) lanes = those_that_end_inside(codes, lanes, boards);
+        const std::uint64_t first = std::exchange(found_, found_ + std::popcount(lanes));
+        if (found_ > listed_.size()) return;
+        for (Landing* out = listed_.data() + first; lanes != 0; lanes &= lanes - 1, ++out) {
+            const int lane = std::countr_zero(lanes);
+            out->move.code = static_cast<std::int16_t>(codes[lane]);
+            out->spin = pattern.spin;
+            out->is_drop = pattern.is_drop;
+            out->parent = boards.parents[lane];
+        }
+    }
+
+    template <class V>
+    std::uint32_t those_that_end_inside(const Spilled<V>& codes, std::uint32_t lanes, const Waiting<V>& boards) const {
+        const int width = course_.field.width;
+        for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
+            const int lane = std::countr_zero(rest);
+            const Move move{static_cast<std::int16_t>(codes[lane])};
+            const int excess = move.y() + kOutlines[move.shape_index()].height - course_.field.height;
+            if (excess > 0 && excess > boards.board(lane, width).play(move, width)) lanes ^= 1U << lane;
+        }
+        return lanes;
+    }
+
+    const Course& course_;
+    LandingQuery query_;
+    std::span<Landing> listed_;
+    std::uint64_t* barred_;
+    std::uint64_t found_ = 0;
+};
+
+std::size_t land(const Course& course, BoardList parents, LandingQuery query, std::span<Landing> listed,
+                 std::uint64_t* barred) {
+    return Collector(course, query, listed, barred).collect(parents);
+}
+
+std::uint64_t count_after(const Course& course, BoardList parents, std::span<const Landing> moves, bool drops_only) {
+    return Collector(course, {drops_only}, {}, nullptr).collect_after(parents, moves);
+}
+
+}  // namespace
+
+constinit const ReachKernels kReachKernels = {land, count_after};
+
+}  // namespace minolab::MINOLAB_ISA

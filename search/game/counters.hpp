@@ -1,0 +1,50 @@
+// What a move does besides changing the board, and what a game keeps count of.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/movement.hpp"
+
+namespace minolab {
+
+/// What becomes of the current piece: it is placed; it goes into hold, and the piece that comes out is placed; or it
+/// is skipped, and there is no move.
+enum class Use : std::uint8_t { Place, Hold, Skip };
+
+/// What a Move leaves unsaid.
+struct Manner {
+    Spin spin = Spin::None;
+    Use use = Use::Place;
+    constexpr bool operator==(const Manner&) const = default;
+};
+
+struct Outcome {
+    int rows = 0;
+    Spin spin = Spin::None;
+    bool leaves_board_empty = false;
+    bool skipped = false;
+};
+
+/// Makes the move, or the skip, on the board.
+constexpr Outcome play(Board& board, Move move, Manner manner, int width) {
+    if (manner.use == Use::Skip) return {.leaves_board_empty = board.used_rows() == 0, .skipped = true};
+    const int rows = board.play(move, width);
+    return {rows, manner.spin, rows > 0 && board.used_rows() == 0};
+}
+
+/// Of one game, from its first piece. Those that the rules have no use for stay 0.
+struct Counters {
+    std::int64_t attack = 0;  ///< Rows sent.
+    std::int64_t points = 0;
+    std::int32_t combo = 0;
+    std::int32_t skips = 0;  ///< In stock.
+    std::int32_t level = 0;
+    std::int32_t since_solid_row = 0;  ///< In rounds.
+    /// They lie under the board, which is that much shorter, and whose row 0 is the first above them.
+    std::int32_t solid_rows = 0;
+    bool back_to_back = false;
+
+    constexpr bool operator==(const Counters&) const = default;
+};
+
+}  // namespace minolab

@@ -1,0 +1,94 @@
+#include "search/placement_ranker.hpp"
+
+#include <algorithm>
+
+namespace minolab {
+
+void PlacementRanker::rank(BoardList boards, std::span<const PieceSet> pieces, std::span<const Counters> counters,
+                           int ply, int keep) {
+    const LandingQuery query = referee_.query_at(ply);
+    kept_.clear();
+    PieceSet wanted;
+    for (const PieceSet set : pieces) wanted.bits |= set.bits;
+    for (const Piece piece : wanted) {
+        PerBoard<std::uint16_t> indexes;
+        auto* end = indexes.begin();
+        for (std::size_t i = 0; i < boards.size(); ++i) {
+            if (!pieces[i].contains(piece)) continue;
+            tallies_[index_of(piece)][i] = {};
+            barred_[index_of(piece)][i] = (std::uint64_t{1} << referee_.evaluator.drops(piece).count) - 1;
+            // A solid row that pushes the stack out of the field has ended the game.
+            if (counters[i].solid_rows == 0 || boards[i]->height() <= referee_.rules.height_left(counters[i]))
+                *end++ = i;
+        }
+        // Boards share a course if they have as many solid rows. Within one search they nearly always do.
+        for (auto* first = indexes.begin(); first != end;) {
+            const int solid_rows = counters[*first].solid_rows;
+            auto* const others =
+                std::partition(first, end, [&](int i) { return counters[i].solid_rows == solid_rows; });
+            land(boards, counters, {first, others}, piece, query, keep);
+            first = others;
+        }
+    }
+    if (query.implied != Implied::None) rank_implied(boards, pieces, counters, keep);
+}
+
+/// Scores the placements that the flood fill lists, and notes which drops it leaves to the drop kernel.
+void PlacementRanker::land(BoardList boards, std::span<const Counters> counters, std::span<const std::uint16_t> indexes,
+                           Piece piece, LandingQuery query, int keep) {
+    for (std::size_t i = 0; i < indexes.size(); ++i) gathered_[i] = boards[indexes[i]];
+    const Course& course = referee_.course(piece, counters[indexes[0]].solid_rows);
+    const std::span<const Landing> listed =
+        landings_.find(referee_.kernels, course, {gathered_.data(), indexes.size()}, query, gathered_barred_.data());
+    for (std::size_t i = 0; i < indexes.size(); ++i) barred_[index_of(piece)][indexes[i]] = gathered_barred_[i];
+
+    for (const Landing& landing : listed) {
+        scorer_.add(*gathered_[landing.parent], counters[indexes[landing.parent]], landing.move, {landing.spin});
+    }
+    const std::span<const Score> scores = scorer_.score(referee_.evaluator.all_terms());
+    for (std::size_t i = 0; Landing landing : listed) {
+        landing.parent = indexes[landing.parent];
+        Tally& tally = tallies_[index_of(piece)][landing.parent];
+        tally.best = std::max(tally.best, scores[i]);
+        ++tally.legal;
+        if (keep > 0) keep_one(scores[i], landing, piece);
+        ++i;
+    }
+}
+
+void PlacementRanker::rank_implied(BoardList boards, std::span<const PieceSet> pieces,
+                                   std::span<const Counters> counters, int keep) {
+    std::span<const Score> of_facts;
+    if (!referee_.evaluator.fact_terms().empty()) {
+        for (std::size_t i = 0; i < boards.size(); ++i) {
+            scorer_.add(*boards[i], {}, facts_of(counters[i], {}, referee_.rules.after(counters[i], {})));
+        }
+        of_facts = scorer_.score(referee_.evaluator.fact_terms());
+    }
+    const auto whole = [&](Score score, std::size_t board) {
+        return of_facts.empty() ? score : score + of_facts[board];
+    };
+
+    drops_.rank(boards, pieces, keep, &barred_);
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+        for (const Piece piece : pieces[i]) {
+            const Score best = drops_.best(static_cast<int>(i), piece);
+            if (best == kIllegal) continue;
+            Tally& tally = tallies_[index_of(piece)][i];
+            tally.best = std::max(tally.best, whole(best, i));
+            const std::uint64_t barred = barred_[index_of(piece)][i];
+            tally.legal += referee_.evaluator.drops(piece).count - (barred == 0 ? 0 : std::popcount(barred));
+        }
+    }
+    for (const Candidate& drop : drops_.kept()) {
+        keep_one(whole(drop.score, drop.parent), {drop.move, Spin::None, true, drop.parent}, drop.move.piece());
+    }
+}
+
+void PlacementRanker::keep_one(Score score, Landing landing, Piece piece) {
+    int& last = tallies_[index_of(piece)][landing.parent].last_kept;
+    kept_.push_back({score, landing, last});
+    last = static_cast<int>(kept_.size()) - 1;
+}
+
+}  // namespace minolab

@@ -1,0 +1,77 @@
+#include "search/referee.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace minolab {
+
+Referee::Referee(const Kernels& kernels_to_use, const Evaluator& evaluator_to_use, Rules rules_to_use,
+                 const SearchOptions& options)
+    : kernels(kernels_to_use),
+      evaluator(evaluator_to_use),
+      rules(std::move(rules_to_use)),
+      moves_(options.moves.value_or(rules.moves)),
+      reach_plies_(moves_ == MoveSet::Drop ? 0 : options.reach_plies),
+      follows_counters_(!evaluator.fact_terms().empty() || rules.has_skips() || rules.solid_row_every > 0) {
+    for (int solid_rows = 0; solid_rows <= (rules.solid_row_every > 0 ? rules.field.height : 0); ++solid_rows) {
+        for (const Piece piece : PieceSet::all()) courses_.emplace_back(rules.movement, rules.field, piece, solid_rows);
+    }
+    // The quiet drops on one board all have the same facts. Terms on facts alone therefore add the same to each.
+    const auto varies_by_drop = [](Feature feature) { return !is_fact(feature) && feature != Feature::Constant; };
+    if (!evaluator.fact_terms().empty()) implied_ = Implied::QuietDrops;
+    for (const Term& term : evaluator.fact_terms()) {
+        if (mentions(term, varies_by_drop)) implied_ = Implied::None;
+    }
+    const bool every_drop_is_reachable = std::ranges::all_of(courses_, [](const Course& course) {
+        return std::min(course.open_height, course.lock_out_row - 1) >= course.field.height;
+    });
+    is_classic_ = reach_plies_ == 0 && every_drop_is_reachable && !rules.hold && !follows_counters_;
+}
+
+LandingQuery Referee::query_at(int ply) const {
+    if (ply >= reach_plies_) return {true, implied_};
+    return {false, moves_ == MoveSet::Reach ? Implied::None : implied_};
+}
+
+Facts facts_of(const Counters& before, const Outcome& outcome, const Counters& after) {
+    const auto capped = [](std::int64_t count) {
+        return static_cast<std::int16_t>(std::min<std::int64_t>(count, kLargestFact));
+    };
+    Facts facts;
+    facts[Feature::Attack] = capped(after.attack - before.attack);
+    facts[Feature::Points] = capped(after.points - before.points);
+    facts[Feature::TSpin] = static_cast<std::int16_t>(outcome.spin);
+    facts[Feature::PerfectClear] = outcome.leaves_board_empty ? 1 : 0;
+    facts[Feature::Combo] = capped(after.combo);
+    facts[Feature::BackToBack] = after.back_to_back ? 1 : 0;
+    facts[Feature::Skips] = capped(after.skips);
+    facts[Feature::SolidRows] = capped(after.solid_rows);
+    return facts;
+}
+
+void MoveScorer::add(const Board& board, const Counters& counters, Move move, Manner manner) {
+    if (referee_.evaluator.fact_terms().empty()) return add(board, move, {});
+    Board child = board;
+    const Outcome outcome = play(child, move, manner, referee_.rules.field.width);
+    add(board, move, facts_of(counters, outcome, referee_.rules.after(counters, outcome)));
+}
+
+void MoveScorer::add(const Board& board, Move move, const Facts& facts) {
+    boards_.push_back(&board);
+    moves_.push_back(move);
+    facts_.push_back(facts);
+}
+
+std::span<const Score> MoveScorer::score(std::span<const Term> terms) {
+    scores_.assign(boards_.size(), 0);
+    if (!boards_.empty() && !terms.empty()) {
+        const Move* const moves = moves_[0].exists() ? moves_.data() : nullptr;
+        referee_.kernels.score_with_facts(referee_.evaluator, terms, boards_, moves, facts_.data(), scores_.data());
+    }
+    boards_.clear();
+    moves_.clear();
+    facts_.clear();
+    return scores_;
+}
+
+}  // namespace minolab
