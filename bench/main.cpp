@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
     minolab::bench::describe_machine();
     minolab::bench::register_kernels();
     minolab::bench::register_searches();
+    minolab::bench::register_reach();
     const bool any_matched = benchmark::RunSpecifiedBenchmarks() > 0;
     benchmark::Shutdown();
     return any_matched ? 0 : 2;

@@ -9,6 +9,9 @@ void register_kernels();
 /// search/NAME/threads:N
 void register_searches();
 
+/// reach/NAME/ISA, and reach/search_RULES/MOVES.
+void register_reach();
+
 /// Adds to Google Benchmark's context whatever else a timing depends on.
 void describe_machine();
 

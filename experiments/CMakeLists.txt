@@ -21,11 +21,15 @@ minolab_library(experiments
   formats/builtin.cpp
   formats/document.cpp
   formats/files.cpp
+  formats/fumen.cpp
+  formats/game_fumen.cpp
   formats/game_json.cpp
   formats/mdptetris.cpp
+  formats/movement_file.cpp
   formats/numbers.cpp
   formats/rules_file.cpp
   formats/settings.cpp
+  formats/table_reader.cpp
   formats/text.cpp
   move_timer.cpp
   play.cpp
@@ -70,6 +74,7 @@ add_executable(minolab
   cli/info.cpp
   cli/main.cpp
   cli/output.cpp
+  cli/perft.cpp
   cli/play.cpp
   cli/profile.cpp
   cli/report.cpp

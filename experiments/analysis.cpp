@@ -4,15 +4,26 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/game_json.hpp"
 #include "experiments/runner/progress.hpp"
+#include "search/path.hpp"
 
 namespace minolab {
 namespace {
 
-Json move_json(Move move) {
-    if (!move.exists()) return nullptr;
-    return {{"piece", std::string(1, letter_of(move.piece()))}, {"cells", cells_json(move)}};
+Json move_json(const Rules& rules, const Position& position, const RatedMove& rated) {
+    if (!rated.exists()) return nullptr;
+    const Move move = rated.move;
+    Json path = Json::array();
+    const std::optional<Path> inputs = shortest_path(rules, position, move, rated.manner);
+    for (const Input input : inputs.value_or(Path{})) path.push_back(name_of(input));
+    return {{"piece", std::string(1, letter_of(move.exists() ? move.piece() : position.pieces[0]))},
+            {"cells", move.exists() ? cells_json(move) : Json::array()},
+            {"spin", name_of(rated.manner.spin)},
+            {"hold", rated.manner.use == Use::Hold},
+            {"skip", rated.manner.use == Use::Skip},
+            {"path", std::move(path)}};
 }
 
 }  // namespace
@@ -20,7 +31,7 @@ Json move_json(Move move) {
 Json features_json(const Player& player, const Board& board) {
     Json features;
     for (const FeatureInfo& info : feature_catalogue()) {
-        if (info.subject == Subject::Move) continue;
+        if (info.subject == Subject::Move || is_fact(info.feature)) continue;
         const int values = info.values(player.setup().rules.field.width);
         for (int column = 0; column < values; ++column) {
             const Probe probe{info.feature, column};
@@ -30,9 +41,9 @@ Json features_json(const Player& player, const Board& board) {
     return features;
 }
 
-Json shares_json(const Player& player, const Board& board, Move move) {
+Json shares_json(const Player& player, const Board& board, Move move, const Facts& facts) {
     Json terms = Json::array();
-    for (const Share& term : player.shares(board, move)) {
+    for (const Share& term : player.shares(board, move, facts)) {
         terms.push_back({{"name", term.name}, {"value", term.value}, {"share", term.share}});
     }
     return terms;
@@ -54,7 +65,7 @@ Json analyse(const Player& player, const Position& position) {
                           {"value", scale.in_weight_units(analysis.best.value)},
                           {"evaluations", analysis.evaluations},
                           {"seconds", seconds_since(started)},
-                          {"move", move_json(analysis.best.move)}});
+                          {"move", move_json(setup.rules, position, analysis.best)}});
         const auto done = static_cast<double>(analysis.evaluations);
         const auto fraction =
             setup.bot.search.has_budget() ? std::nullopt : std::optional(std::min(done / expected, 1.0));
@@ -63,12 +74,15 @@ Json analyse(const Player& player, const Position& position) {
 
     Json candidates = Json::array();
     for (const RatedMove& candidate : last.candidates) {
-        Json& json = candidates.emplace_back(move_json(candidate.move));
+        Json& json = candidates.emplace_back(move_json(setup.rules, position, candidate));
         json["value"] = scale.in_weight_units(candidate.value);
-        json["terms"] = shares_json(player, position.board, candidate.move);
+        const Facts facts =
+            facts_of(setup.rules, position.board, position.counters, {candidate.move, candidate.manner});
+        json["terms"] = shares_json(player, position.board, candidate.move, facts);
     }
     return {{"value", scale.in_weight_units(last.best.value)},
-            {"move", move_json(last.best.move)},
+            {"move", move_json(setup.rules, position, last.best)},
+            {"fumen", fumen_json(position.board, setup.rules.field.width, last.best.move)},
             {"evaluations", last.evaluations},
             {"candidates", std::move(candidates)},
             {"depths", std::move(depths)}};

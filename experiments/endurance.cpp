@@ -152,11 +152,13 @@ Json Endurance::record_json(const DeathRecord& record) const {
     const GameLoop loop(rules);
     Game game = record.game;
     Json steps = Json::array();
-    for (const Move move : record.moves) {
+    for (const Action& action : record.moves) {
         steps.push_back({{"board", board_text(game.position.board, rules.field.width)},
                          {"queue", queue_text(game.position.pieces)},
-                         {"cells", cells_json(move)}});
-        loop.apply(game, move);
+                         {"cells", cells_json(action.move)}});
+        if (game.position.held) steps.back()["held"] = std::string(1, letter_of(*game.position.held));
+        if (action.manner != Manner{}) steps.back()["note"] = note_on(action.manner);
+        loop.apply(game, action.move, action.manner);
     }
     return {{"stream", record.stream},
             {"piece_number", record.piece_number},
@@ -176,6 +178,8 @@ Json Endurance::result() const {
             {"empty_boards", sum.empty_boards},
             {"longest_game", sum.longest_game},
             {"evaluations", sum.evaluations},
+            {"attack", sum.attack},
+            {"points", sum.points},
             {"checksum", fmt::format("{:016x}", sum.checksum)},
             {"lines_per_death", lifetime.value_json()},
             {"interval", lifetime.interval_json()},

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
+#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "experiments/runner/progress.hpp"
 #include "experiments/runner/task.hpp"
@@ -44,7 +45,11 @@ Json play_game(const Player& player, const Opening& opening, std::uint64_t most_
             {"pieces", pieces},
             {"died", died},
             {"board", board_text(game.position.board, setup.rules.field.width)},
-            {"evaluations", evaluations}};
+            {"fumen", fumen_json(game.position.board, setup.rules.field.width)},
+            {"evaluations", evaluations},
+            {"attack", game.position.counters.attack},
+            {"points", game.position.counters.points},
+            {"solid_rows", game.position.counters.solid_rows}};
 }
 
 }  // namespace minolab

@@ -48,15 +48,16 @@ void refuse_endless_search(const Setup& setup, std::optional<int> known_pieces) 
 
 Player::Player(Setup setup, Isa isa) : setup_(std::move(setup)), bot_(setup_.bot, setup_.rules, isa, &cancel_flag()) {}
 
-Score Player::score(const Term& term, const Board& board, Move move) const {
+Score Player::score(const Term& term, const Board& board, Move move, const Facts& facts) const {
     const std::array boards = {&board};
     Score result = 0;
-    bot_.kernels().score(bot_.scoring().evaluator(), {&term, 1}, boards, move.exists() ? &move : nullptr, &result);
+    bot_.kernels().score_with_facts(bot_.scoring().evaluator(), {&term, 1}, boards, move.exists() ? &move : nullptr,
+                                    &facts, &result);
     return result;
 }
 
-double Player::measure(Probe probe, const Board& board, Move move) const {
-    return static_cast<double>(score({probe, 1}, board, move)) / info_of(probe.feature).steps_per_unit;
+double Player::measure(Probe probe, const Board& board, Move move, const Facts& facts) const {
+    return static_cast<double>(score({probe, 1}, board, move, facts)) / info_of(probe.feature).steps_per_unit;
 }
 
 double Player::board_score(const Board& board) const {
@@ -65,14 +66,14 @@ double Player::board_score(const Board& board) const {
     return sum / bot_.scoring().points_per_unit();
 }
 
-std::vector<Share> Player::shares(const Board& board, Move move) const {
+std::vector<Share> Player::shares(const Board& board, Move move, const Facts& facts) const {
     const Scoring& scoring = bot_.scoring();
     std::vector<Share> shares;
     for (std::size_t i = 0; i < scoring.terms().size(); ++i) {
         const Term& term = scoring.terms()[i];
         if (!move.exists() && is_move_term(term)) continue;
-        shares.push_back({describe(scoring.specs()[i]), measure(term.probe, board, move),
-                          score(term, board, move) / scoring.points_per_unit()});
+        shares.push_back({describe(scoring.specs()[i]), measure(term.probe, board, move, facts),
+                          score(term, board, move, facts) / scoring.points_per_unit()});
     }
     return shares;
 }

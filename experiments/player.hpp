@@ -43,13 +43,13 @@ public:
     const SearchBot& bot() const { return bot_; }
 
     /// A feature of the board that a move leaves or, with no move, of the board as it stands.
-    double measure(Probe probe, const Board& board, Move move = {}) const;
+    double measure(Probe probe, const Board& board, Move move = {}, const Facts& facts = {}) const;
     /// Each term's share of that move's one-ply score or, with no move, each board term's share.
-    std::vector<Share> shares(const Board& board, Move move = {}) const;
+    std::vector<Share> shares(const Board& board, Move move = {}, const Facts& facts = {}) const;
     /// The sum of the board terms' shares.
     double board_score(const Board& board) const;
     /// One term's share, in the scoring's whole points.
-    Score score(const Term& term, const Board& board, Move move) const;
+    Score score(const Term& term, const Board& board, Move move, const Facts& facts = {}) const;
 
 private:
     Setup setup_;

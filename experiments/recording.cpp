@@ -5,6 +5,7 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/game_json.hpp"
 
 namespace minolab {
 namespace {
@@ -30,18 +31,22 @@ reports::Recorder recorder_for(const Player& player) {
 
 Recording::Recording(const Player& player) : player_(player), recorder_(recorder_for(player)) {}
 
-void Recording::add(const Board& before, const Turn& turn, const Board& after) {
-    if (!turn.move.exists()) return;
+void Recording::add(const Position& before, const Turn& turn, const Board& after) {
+    if (!turn.move.exists() && turn.manner.use != Use::Skip) return;
     const int width = player_.setup().rules.field.width;
-    if (recorder_.needs_reel()) recorder_.start_reel(board_text(before, width), lines_);
+    if (recorder_.needs_reel()) recorder_.start_reel(board_text(before.board, width), lines_);
     lines_ += turn.cleared;
 
     steps_.clear();
+    const Facts facts = facts_of(player_.setup().rules, before.board, before.counters, {turn.move, turn.manner});
     for (const Term& term : player_.bot().scoring().terms()) {
-        steps_.push_back(player_.score(term, before, turn.move) / step_of(term));
+        steps_.push_back(player_.score(term, before.board, turn.move, facts) / step_of(term));
     }
-    reports::Placement placement{std::string(1, letter_of(turn.move.piece())), {}};
-    for (const Cell cell : turn.move.cells()) placement.cells.push_back({cell.x, cell.y});
+    reports::Placement placement{
+        std::string(1, letter_of(turn.move.exists() ? turn.move.piece() : before.pieces[0])), {}, note_on(turn.manner)};
+    if (turn.move.exists()) {
+        for (const Cell cell : turn.move.cells()) placement.cells.push_back({cell.x, cell.y});
+    }
     recorder_.add_move(placement, steps_);
 
     if (!turn.garbage) return;

@@ -12,7 +12,7 @@ public:
     /// The player must outlive it.
     explicit Recording(const Player& player);
 
-    void add(const Board& before, const Turn& turn, const Board& after);
+    void add(const Position& before, const Turn& turn, const Board& after);
     Json json() const;
 
 private:

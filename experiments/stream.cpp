@@ -21,7 +21,7 @@ constexpr std::uint64_t fold(std::uint64_t checksum, std::uint64_t value) {
 
 MINOLAB_JSON_MEMBERS(Limit, lines, pieces, deaths)
 MINOLAB_JSON_MEMBERS(Tally, lines, pieces, deaths, empty_boards, longest_game, evaluations, checksum, holes,
-                     finished_lines, finished_squares, clears, heights)
+                     finished_lines, finished_squares, clears, heights, attack, points)
 MINOLAB_JSON_MEMBERS(DeathRecord, stream, piece_number, game_lines, game, moves)
 MINOLAB_JSON_MEMBERS(Stream, number, game, limit, tally, game_lines, last_clear, last_cleared, last_died, cells,
                      records_wanted, records, snapshots, recent_moves)
@@ -35,6 +35,8 @@ void Tally::add(const Tally& other) {
     longest_game = std::max(longest_game, other.longest_game);
     evaluations += other.evaluations;
     checksum = fold(checksum, other.checksum);
+    attack += other.attack;
+    points += other.points;
     holes += other.holes;
     finished_lines += other.finished_lines;
     finished_squares += other.finished_squares;
@@ -70,7 +72,10 @@ bool Stream::is_past_limit() const {
 void Stream::count(const Turn& turn, int width) {
     ++tally.pieces;
     tally.evaluations += turn.evaluations;
-    tally.checksum = fold(tally.checksum, static_cast<std::uint16_t>(turn.move.code));
+    const int manner = static_cast<int>(turn.manner.spin) | static_cast<int>(turn.manner.use) << 8;
+    tally.checksum = fold(tally.checksum, static_cast<std::uint16_t>(turn.move.code) | manner << 16);
+    tally.attack += turn.attack;
+    tally.points += turn.points;
     tally.lines += turn.cleared;
     game_lines += turn.cleared;
     tally.longest_game = std::max(tally.longest_game, game_lines);
@@ -78,11 +83,13 @@ void Stream::count(const Turn& turn, int width) {
     last_cleared = turn.cleared;
     last_died = turn.died;
     tally.clears[turn.cleared] += turn.move.exists() ? 1 : 0;
-    recent_moves.push_back(turn.move);
+    recent_moves.push_back({turn.move, turn.manner});
     if (turn.died) return end_game();
 
-    cells += 4 - width * turn.cleared;
-    tally.empty_boards += cells == 0 ? 1 : 0;
+    if (turn.move.exists()) {
+        cells += 4 - width * turn.cleared;
+        tally.empty_boards += cells == 0 ? 1 : 0;
+    }
     cells += turn.garbage ? width - 1 : 0;
     int height = 0;
     int under_surface = 0;

@@ -28,6 +28,8 @@ struct Tally {
     std::uint64_t empty_boards = 0;  ///< Left by a move, not by a death.
     std::uint64_t longest_game = 0;  ///< In lines, an unfinished one included.
     std::uint64_t evaluations = 0;
+    std::uint64_t attack = 0;
+    std::uint64_t points = 0;
     std::uint64_t checksum = 0;  ///< Of every move.
     std::uint64_t holes = 0;     ///< Summed over the boards that moves left.
     std::uint64_t finished_lines = 0;
@@ -49,7 +51,7 @@ struct DeathRecord {
     std::uint64_t piece_number = 0;  ///< Of the fatal piece on its stream, from 1.
     std::uint64_t game_lines = 0;
     Game game;
-    std::vector<Move> moves;
+    std::vector<Action> moves;
 };
 
 struct Stream {
@@ -69,7 +71,7 @@ struct Stream {
     std::uint64_t records_wanted = 0;
     std::vector<DeathRecord> records;
     std::array<Game, 2> snapshots;  ///< As the game was before the recent moves, and kRecordMoves later.
-    std::vector<Move> recent_moves;
+    std::vector<Action> recent_moves;
 
     static Stream start(const Setup& setup, std::uint64_t number);
 

@@ -13,7 +13,8 @@ ChoiceRanker::ChoiceRanker(const Referee& referee) : referee_(referee), drops_(r
 
 void ChoiceRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int ply, int keep) {
     boards_ = boards;
-    if (!extra_) return drops_.rank(boards, pieces, keep);
+    is_classic_ = referee_.is_classic(boards, ply);
+    if (is_classic_) return drops_.rank(boards, pieces, keep);
 
     Extra& extra = *extra_;
     const int size = static_cast<int>(boards.size());

@@ -43,13 +43,13 @@ public:
 
     /// kIllegal where every choice loses.
     Score best(int board, Piece drawn) const {
-        return extra_ ? extra_->best[index_of(drawn)][board] : drops_.best(board, drawn);
+        return is_classic_ ? drops_.best(board, drawn) : extra_->best[index_of(drawn)][board];
     }
     /// The board's legal choices, over all its pieces.
-    int legal(int board) const { return extra_ ? extra_->legal[board] : drops_.legal(board); }
-    std::span<const Candidate> kept() const { return extra_ ? extra_->kept : drops_.kept(); }
+    int legal(int board) const { return is_classic_ ? drops_.legal(board) : extra_->legal[board]; }
+    std::span<const Candidate> kept() const { return is_classic_ ? drops_.kept() : extra_->kept; }
     Choice choice(std::size_t candidate) const {
-        return extra_ ? extra_->choices[candidate] : Choice{drops_.kept()[candidate].move.piece()};
+        return is_classic_ ? Choice{drops_.kept()[candidate].move.piece()} : extra_->choices[candidate];
     }
 
     /// Makes `count` of the choices that `above` kept. Gives the boards that they leave and the sums of their move
@@ -87,6 +87,7 @@ private:
     const Referee& referee_;
     Ranker drops_;
     BoardList boards_;
+    bool is_classic_ = true;  ///< On those boards.
     std::unique_ptr<Extra> extra_;
     PerBoard<const Board*> parents_{};
     PerBoard<Move> moves_{};

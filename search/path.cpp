@@ -53,14 +53,14 @@ std::optional<Path> shortest_path(const Rules& rules, const Position& position, 
     return std::nullopt;
 }
 
-std::optional<Replayed> replay(const Rules& rules, const Position& position, std::span<const Input> path, int lag) {
+std::optional<Action> replay(const Rules& rules, const Position& position, std::span<const Input> path, int lag) {
     if (path.empty()) return std::nullopt;
     Use use = Use::Place;
     if (path[0] == Input::Hold) use = Use::Hold;
     if (path[0] == Input::Skip) use = Use::Skip;
     const std::optional<FallingPiece> start = piece_in_play(rules, position, use);
     if (!start) return std::nullopt;
-    if (use == Use::Skip) return Replayed{{}, {.use = use}};
+    if (use == Use::Skip) return Action{{}, {.use = use}};
 
     TimedPiece timed(*start, rules.timing ? std::optional(rules.timing->at(position.counters.level)) : std::nullopt);
     for (const Input input : path.subspan(use == Use::Hold ? 1 : 0)) {
@@ -69,7 +69,7 @@ std::optional<Replayed> replay(const Rules& rules, const Position& position, std
     }
     if (!timed.has_locked()) return std::nullopt;
     const Placement placement = timed.piece().placement();
-    return Replayed{placement.move, {placement.spin, use}};
+    return Action{placement.move, {placement.spin, use}};
 }
 
 }  // namespace minolab

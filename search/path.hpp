@@ -17,14 +17,8 @@ using Path = std::vector<Input>;
 /// paths it takes the first in the order of `Input`, so a piece shifts and turns before it falls.
 std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, Manner manner = {});
 
-struct Replayed {
-    Move move;
-    Manner manner;
-    bool operator==(const Replayed&) const = default;
-};
-
 /// Presses each input, `lag` frames apart under rules with a timing, until the piece locks. An input that has no room
 /// is lost. Gives nothing if the piece never locks, or the position does not allow its spawn, hold or skip.
-std::optional<Replayed> replay(const Rules& rules, const Position& position, std::span<const Input> path, int lag = 0);
+std::optional<Action> replay(const Rules& rules, const Position& position, std::span<const Input> path, int lag = 0);
 
 }  // namespace minolab

@@ -22,10 +22,18 @@ Referee::Referee(const Kernels& kernels_to_use, const Evaluator& evaluator_to_us
     for (const Term& term : evaluator.fact_terms()) {
         if (mentions(term, varies_by_drop)) implied_ = Implied::None;
     }
-    const bool every_drop_is_reachable = std::ranges::all_of(courses_, [](const Course& course) {
-        return std::min(course.open_height, course.lock_out_row - 1) >= course.field.height;
-    });
-    is_classic_ = reach_plies_ == 0 && every_drop_is_reachable && !rules.hold && !follows_counters_;
+    if (!rules.hold && !follows_counters_) classic_height_ = rules.field.height;
+    for (const Course& course : courses_) {
+        classic_height_ = std::min({classic_height_, course.open_height, course.lock_out_row - 1});
+    }
+    is_classic_ = reach_plies_ == 0 && classic_height_ == rules.field.height;
+}
+
+bool Referee::is_classic(BoardList boards, int ply) const {
+    if (is_classic_ || ply < reach_plies_ || classic_height_ < 0) return is_classic_;
+    Column rows = 0;
+    for (const Board* board : boards) rows |= board->used_rows();
+    return rows >> classic_height_ == 0;
 }
 
 LandingQuery Referee::query_at(int ply) const {
@@ -49,11 +57,14 @@ Facts facts_of(const Counters& before, const Outcome& outcome, const Counters& a
     return facts;
 }
 
+Facts facts_of(const Rules& rules, Board board, const Counters& counters, Action action) {
+    const Outcome outcome = play(board, action.move, action.manner, rules.field.width);
+    return facts_of(counters, outcome, rules.after(counters, outcome));
+}
+
 void MoveScorer::add(const Board& board, const Counters& counters, Move move, Manner manner) {
-    if (referee_.evaluator.fact_terms().empty()) return add(board, move, {});
-    Board child = board;
-    const Outcome outcome = play(child, move, manner, referee_.rules.field.width);
-    add(board, move, facts_of(counters, outcome, referee_.rules.after(counters, outcome)));
+    const bool needs_facts = !referee_.evaluator.fact_terms().empty();
+    add(board, move, needs_facts ? facts_of(referee_.rules, board, counters, {move, manner}) : Facts{});
 }
 
 void MoveScorer::add(const Board& board, Move move, const Facts& facts) {

@@ -22,6 +22,8 @@ public:
 
     /// Whether the game is the classic one as far as a search can tell: every move is a drop of the current piece.
     bool is_classic() const { return is_classic_; }
+    /// Whether it is so on these boards at this ply, though perhaps not on higher stacks or at other plies.
+    bool is_classic(BoardList boards, int ply) const;
     /// Whether the counters can change a score or a choice of moves.
     bool follows_counters() const { return follows_counters_; }
 
@@ -35,11 +37,14 @@ private:
     int reach_plies_;
     Implied implied_ = Implied::Drops;
     bool follows_counters_;
+    /// On a stack up to this height, the drops are all that the current piece can do below the reach plies.
+    int classic_height_ = -1;
     bool is_classic_;
 };
 
 /// What a bot's terms see of a move.
 Facts facts_of(const Counters& before, const Outcome& outcome, const Counters& after);
+Facts facts_of(const Rules& rules, Board board, const Counters& counters, Action action);
 
 /// Collects moves, or boards as they stand, and scores them with their facts in one call of a kernel.
 class MoveScorer {

@@ -40,7 +40,11 @@ void SearchBot::choose(PositionList positions, std::span<Decision> decisions) co
 
 void SearchBot::choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const {
     // Greedy games are sorted seven ways by their pieces. Too few to fill a vector each way are faster one by one.
-    if (depth == 1 && search_.referee().is_classic() && positions.size() <= static_cast<std::size_t>(kernels_.lanes)) {
+    const auto is_classic = [&](const Position* position) {
+        return search_.referee().is_classic(std::array{&position->board}, 0);
+    };
+    if (depth == 1 && positions.size() <= static_cast<std::size_t>(kernels_.lanes) &&
+        (search_.referee().is_classic() || std::ranges::all_of(positions, is_classic))) {
         for (std::size_t i = 0; const Position* position : positions) {
             const BestDrop best = kernels_.best_drop(scoring_.evaluator(), position->board, position->pieces[0]);
             decide(decisions[i++], best.move, {}, best.legal);

@@ -5,8 +5,10 @@ add_executable(minolab-tests
   cli/bad_input_test.cpp
   cli/commands_test.cpp
   cli/long_runs_test.cpp
+  cli/rules_test.cpp
   cli/survival_test.cpp
   experiments/formats_test.cpp
+  experiments/fumen_test.cpp
   experiments/statistics_test.cpp
   kernels/against_reference_test.cpp
   kernels/known_features_test.cpp
@@ -14,8 +16,10 @@ add_executable(minolab-tests
   reports/profile_test.cpp
   reports/record_test.cpp
   reports/report_test.cpp
+  search/choices_test.cpp
   search/expectimax_test.cpp
   search/game_test.cpp
+  search/rules_test.cpp
   search/scoring_test.cpp
   support/boards.cpp
   support/main.cpp
@@ -23,7 +27,7 @@ add_executable(minolab-tests
 )
 target_include_directories(minolab-tests PRIVATE .)
 target_compile_definitions(minolab-tests PRIVATE MINOLAB_CATCH_VERSION=${Catch2_VERSION_MAJOR}
-                           MINOLAB_PROGRAM_FOLDER="$<TARGET_FILE_DIR:minolab>")
+                           MINOLAB_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" MINOLAB_PROGRAM_FOLDER="$<TARGET_FILE_DIR:minolab>")
 add_dependencies(minolab-tests minolab)
 if(MPI_CXX_FOUND)
   target_compile_definitions(minolab-tests PRIVATE MINOLAB_MPIEXEC="${MPIEXEC_EXECUTABLE}")

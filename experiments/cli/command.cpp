@@ -11,6 +11,7 @@ namespace minolab {
 Command info_command();
 Command features_command();
 Command analyse_command();
+Command perft_command();
 Command play_command();
 Command endure_command();
 Command survival_command();
@@ -21,7 +22,7 @@ Command rerun_command();
 
 std::span<const Command> all_commands() {
     static const std::vector<Command> commands = {
-        info_command(),     features_command(), analyse_command(), play_command(),   endure_command(),
+        info_command(),     features_command(), analyse_command(), perft_command(),  play_command(),  endure_command(),
         survival_command(), sweep_command(),    profile_command(), report_command(), rerun_command(),
     };
     return commands;

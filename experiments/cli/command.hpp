@@ -40,7 +40,7 @@ private:
 };
 
 /// How many bots and games a command's options describe.
-enum class Setups : std::uint8_t { None, One, Grid };
+enum class Setups : std::uint8_t { None, GameOnly, One, Grid };
 
 struct Command {
     std::string name;

@@ -24,7 +24,7 @@ std::vector<FlagGroup> flag_groups(const Command& command) {
         const bool is_grid = command.setups == Setups::Grid;
         const std::string note = is_grid ? " (repeat an option to add an axis)" : "";
         groups.push_back({"The game" + note, game_flags(), is_grid});
-        groups.push_back({"The bot" + note, bot_flags(), is_grid});
+        if (command.setups != Setups::GameOnly) groups.push_back({"The bot" + note, bot_flags(), is_grid});
     }
     if (command.is_long) {
         groups.push_back({"Long runs",

@@ -6,6 +6,7 @@
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
+#include "experiments/formats/game_fumen.hpp"
 
 namespace minolab {
 namespace {
@@ -18,7 +19,9 @@ void configure(const Arguments& arguments, Json& config) {
 Json run(Json& config, Session& session) {
     const Player player(Setup::from_config(config), session.isa());
     const Board board = read_opening(config, player.setup().rules.field).board;
-    Json result = {{"board", config["board"]}, {"features", features_json(player, board)}};
+    Json result = {{"board", config["board"]},
+                   {"fumen", fumen_json(board, player.setup().rules.field.width)},
+                   {"features", features_json(player, board)}};
     if (config.at("with_terms")) {
         result["score"] = player.board_score(board);
         result["terms"] = shares_json(player, board);

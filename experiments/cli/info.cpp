@@ -63,8 +63,8 @@ std::string text(const Json& result) {
 
     std::vector<TextRow> features = {{"feature", "of the", "definition"}};
     for (const FeatureInfo& info : feature_catalogue()) {
-        features.push_back(
-            {std::string(info.name), info.subject == Subject::Move ? "move" : "board", std::string(info.definition)});
+        const char* const subject = info.subject == Subject::Move ? "move" : is_fact(info.feature) ? "game" : "board";
+        features.push_back({std::string(info.name), subject, std::string(info.definition)});
     }
     return text_table(rows, 2) + "\n" + text_table(features, 3);
 }

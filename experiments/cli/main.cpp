@@ -53,7 +53,7 @@ void check_outputs(const Arguments& arguments) {
     if (arguments.has("json") && arguments.has("csv"))
         throw InputError("give either --json or --csv; --out FILE also saves the JSON");
     std::vector<std::string> others = {"operands", "bot", "rules", "board_file", "baseline"};
-    for (const char* name : {"checkpoint", "out", "record", "report"}) {
+    for (const char* name : {"checkpoint", "out", "record", "report", "fumen"}) {
         const std::optional<std::string> path = arguments.find(name);
         if (!path) continue;
         at_place(Flag::spelt(name), [&] { check_writable(*path); });
@@ -140,6 +140,9 @@ ExitStatus guarded(Work work) {
     } catch (const InputError& error) {
         tell(error.what());
         return kBadInput;
+    } catch (const Cancelled& error) {
+        tell(error.what());
+        return kInterrupted;
     } catch (const std::exception& error) {
         tell(error.what());
         return kFailed;

@@ -74,6 +74,7 @@ std::string setup_text(const Json& config) {
     std::string text = fmt::format("{}, depth {}", option_text(config["bot"]["name"]), option_text(search["depth"]));
     if (search["depth"] > 1) text += ", widths " + option_text(search["widths"]);
     if (search["depth"] > rules["preview"].get<int>() + 1) text += ", samples " + option_text(search["samples"]);
+    if (search["moves"] != "drop") text += ", moves " + option_text(search["moves"]);
     if (!search["nodes"].is_null()) text += fmt::format(", {} nodes a move", brief(search["nodes"]));
     if (!search["move_time"].is_null()) text += fmt::format(", {} a move", brief_time(search["move_time"]));
     return printable(fmt::format("{}; {} {}, preview {}, seed {}", text, option_text(rules["name"]),
@@ -86,6 +87,12 @@ std::string machine_text(const Json& machine) {
     const int ranks = machine["ranks"];
     return fmt::format("{}, {} thread{}{}", machine["isa"].get<std::string>(), threads, threads == 1 ? "" : "s",
                        ranks == 1 ? "" : fmt::format(" on the first of {} ranks", ranks));
+}
+
+std::string cells_text(const Json& cells) {
+    std::vector<std::string> parts;
+    for (const Json& cell : cells) parts.push_back(option_text(cell));
+    return join(parts, " ");
 }
 
 std::string board_picture(const Json& result) { return board_picture(result, Json::array()); }

@@ -22,6 +22,9 @@ std::string setup_text(const Json& config);
 /// Such as "avx2, 4 threads".
 std::string machine_text(const Json& machine);
 
+/// Such as "3,0 4,0 4,1 5,0".
+std::string cells_text(const Json& cells);
+
 /// A result's `board` between its walls, with these cells marked @.
 std::string board_picture(const Json& result, const Json& cells);
 std::string board_picture(const Json& result);

@@ -7,28 +7,49 @@
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
+#include "experiments/formats/files.hpp"
+#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/numbers.hpp"
+#include "experiments/formats/text.hpp"
 #include "experiments/recording.hpp"
+#include "experiments/runner/progress.hpp"
 #include "experiments/runner/signals.hpp"
 #include "experiments/stream.hpp"
 
 namespace minolab {
 namespace {
 
+/// A failure here must not lose the result.
+void save_fumen(const GameFumen& fumen, Session& session) {
+    if (fumen.is_cut_short()) tell("warning: the fumen ends early, where the stack outgrows its 23 rows");
+    try {
+        write_atomically(session.arguments().find("fumen").value(), fumen.text() + "\n");
+    } catch (const std::runtime_error& error) {
+        tell(error.what());
+        session.fail();
+    }
+}
+
 Json run(Json& config, Session& session) {
     const Player player(Setup::from_config(config), session.isa());
     refuse_endless_search(player.setup());
     const Json limit = config.contains("work") ? config["work"].at("pieces") : config.at("pieces");
     const Opening opening = read_opening(config, player.setup().rules.field);
-    Recording recording(player);
-    TurnObserver record;
-    if (session.arguments().has("record") || session.arguments().has("report")) {
-        record = [&](const Game& before, const Turn& turn, const Game& after) {
-            recording.add(before.position.board, turn, after.position.board);
+    std::optional<Recording> recording;
+    if (session.arguments().has("record") || session.arguments().has("report")) recording.emplace(player);
+    std::optional<GameFumen> fumen;
+    if (session.arguments().has("fumen"))
+        at_place("--fumen", [&] { fumen.emplace(opening.board, player.setup().rules.field.width); });
+    TurnObserver observe;
+    if (recording || fumen) {
+        observe = [&](const Game& before, const Turn& turn, const Game& after) {
+            if (recording) recording->add(before.position, turn, after.position.board);
+            if (fumen) fumen->add(before.position, turn, after.position);
         };
     }
-    Json result = play_game(player, opening, limit.is_null() ? kUnlimited : limit.get<std::uint64_t>(), record);
-    if (record) result["record"] = recording.json();
+    Json result = play_game(player, opening, limit.is_null() ? kUnlimited : limit.get<std::uint64_t>(), observe);
+    if (recording) result["record"] = recording->json();
+    if (fumen) save_fumen(*fumen, session);
     if (was_interrupted()) config["work"] = {{"pieces", result["pieces"]}};
     return result;
 }
@@ -38,9 +59,14 @@ std::string text(const Json& result) {
     const auto with_rate = [&](const char* key) {
         return TextRow{key, with_commas(result[key]), brief(result[key].get<double>() / seconds) + "/s"};
     };
+    std::vector<TextRow> rows = {with_rate("lines"), with_rate("pieces"), with_rate("evaluations")};
+    for (const char* key : {"attack", "points"}) {
+        if (result[key] != 0) rows.push_back({key, with_commas(result[key])});
+    }
+    if (result["solid_rows"] != 0) rows.push_back({"solid rows", result["solid_rows"].dump()});
     return fmt::format("{}\n\n{}\n{}\n{} after {} ({}).\n", setup_text(result["config"]), board_picture(result),
-                       text_table({with_rate("lines"), with_rate("pieces"), with_rate("evaluations")}, 1),
-                       result["died"] ? "Died" : "Still alive", brief_time(seconds), machine_text(result["machine"]));
+                       text_table(rows, 1), result["died"] ? "Died" : "Still alive", brief_time(seconds),
+                       machine_text(result["machine"]));
 }
 
 }  // namespace
@@ -49,6 +75,7 @@ Command play_command() {
     std::vector<Flag> flags = opening_flags("the first pieces, all known from the start; the seed's follow");
     flags.insert(flags.begin(), {"pieces", "N", "stop after this many (default: play to the death)", count_flag});
     flags.push_back({"record", "FILE", "save the result with every move and its terms, for `minolab report`"});
+    flags.push_back({"fumen", "FILE", "save the game as a fumen, a page a move; the field must be 10 wide"});
     return {.name = "play",
             .summary = "Play one game, to its death or a number of pieces.",
             .examples = {"minolab play --size 10x8 --bot bcts --seed 3", "minolab play --depth 8 --pieces 100"},

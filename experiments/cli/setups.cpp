@@ -11,6 +11,7 @@
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/builtin.hpp"
 #include "experiments/formats/files.hpp"
+#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
@@ -116,6 +117,7 @@ public:
         SearchOptions& search = setup.bot.search;
         apply_search(choice, search, false);
         apply_search(named.attached, search, true);
+        search.moves = search.moves.value_or(setup.rules.moves);
         const auto was_given = [&](const char* name) { return choice.contains(name) || named.attached.contains(name); };
         if ((was_given("nodes") || was_given("move_time")) && !was_given("depth")) search.depth = kMaxDepth;
         at_place(printable(source.path), [&] { settle_weights(setup); });
@@ -195,18 +197,25 @@ std::vector<Setup> resolve_setups(const Arguments& arguments) {
 
 std::vector<Flag> opening_flags(const std::string& queue_help) {
     std::vector<Flag> flags = {
-        {"board", "TEXT", "rows from the top down, split by /, with . for empty and # for filled"},
-        {"board_file", "FILE", "the same from a file, a row a line"}};
+        {"board", "TEXT",
+         "rows from the top down, split by /, with . for empty and # for filled; or a fumen code or URL"},
+        {"board_file", "FILE", "the same from a file, a row a line"},
+        {"page", "N", "the page of a fumen to take the board from (default: 1)"}};
     if (!queue_help.empty()) flags.push_back({"queue", "PIECES", queue_help});
     return flags;
 }
 
 void configure_opening(const Arguments& arguments, Json& config) {
-    const Field field = Setup::from_config(config).rules.field;
+    const Field field = read_rules(Node::from_json(config.at("rules"), "config.rules")).field;
     const std::optional<std::string> path = arguments.find("board_file");
     if (path && arguments.has("board")) throw InputError("give either --board or --board-file, not both");
     const std::string text = path ? read_text_file(*path) : arguments.find("board").value_or("");
-    const Board board = at_place(path ? printable(*path) : "--board", [&] { return parse_board(text, field); });
+    const bool is_fumen = looks_like_fumen(text);
+    if (arguments.has("page") && !is_fumen) throw InputError("--page needs a fumen in --board or --board-file");
+    const std::size_t page = at_place("--page", [&] { return parse_count(arguments.find("page").value_or("1")); });
+    const Board board = at_place(path ? printable(*path) : "--board", [&] {
+        return is_fumen ? board_in_fumen(text, page, field) : parse_board(text, field);
+    });
     config["board"] = board_text(board, field.width);
 
     Json& queue = config["queue"];

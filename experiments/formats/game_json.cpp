@@ -13,6 +13,16 @@ Json cells_json(Move move) {
     return cells;
 }
 
+std::string_view name_of(Spin spin) { return std::array{"none", "mini", "full"}[static_cast<int>(spin)]; }
+
+std::string note_on(Manner manner) {
+    const std::string use = std::array{"", "hold", "skip"}[static_cast<int>(manner.use)];
+    const std::string spin = std::array{"", "mini T-spin", "T-spin"}[static_cast<int>(manner.spin)];
+    return use.empty() || spin.empty() ? use + spin : use + " and " + spin;
+}
+
+MINOLAB_JSON_MEMBERS(Counters, attack, points, combo, skips, level, since_solid_row, solid_rows, back_to_back)
+
 void to_json(Json& json, const Game& game) {
     const Position& position = game.position;
     json = {{"columns", position.board.columns},
@@ -21,6 +31,10 @@ void to_json(Json& json, const Game& game) {
             {"seed", game.seed.value},
             {"dealt", game.dealt},
             {"since_garbage", game.since_garbage}};
+    // The classic game has none of these, and a checkpoint may hold thousands of its games.
+    if (position.held) json["held"] = std::string(1, letter_of(*position.held));
+    if (position.bag != Bag{}) json["bag"] = position.bag.nibbles;
+    if (position.counters != Counters{}) json["counters"] = position.counters;
 }
 
 void from_json(const Json& json, Game& game) {
@@ -31,9 +45,20 @@ void from_json(const Json& json, Game& game) {
     GameLoop::fork(game, {json.at("seed").get<std::uint64_t>()});
     json.at("dealt").get_to(game.dealt);
     json.at("since_garbage").get_to(game.since_garbage);
+    if (json.contains("held")) game.position.held = parse_queue(json["held"].get<std::string>()).front();
+    if (json.contains("bag")) json["bag"].get_to(game.position.bag.nibbles);
+    if (json.contains("counters")) json["counters"].get_to(game.position.counters);
 }
 
-void to_json(Json& json, const Move& move) { json = move.code; }
-void from_json(const Json& json, Move& move) { json.get_to(move.code); }
+void to_json(Json& json, const Action& action) {
+    json = action.move.code;
+    if (action.manner != Manner{}) json = {action.move.code, action.manner.spin, action.manner.use};
+}
+
+void from_json(const Json& json, Action& action) {
+    action = {};
+    (json.is_array() ? json.at(0) : json).get_to(action.move.code);
+    if (json.is_array()) action.manner = {json.at(1).get<Spin>(), json.at(2).get<Use>()};
+}
 
 }  // namespace minolab

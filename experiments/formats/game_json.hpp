@@ -1,6 +1,8 @@
 // Moves as results show them, and games under way as checkpoints hold them.
 #pragma once
 
+#include <string>
+
 #include "experiments/formats/json.hpp"
 #include "search/game/game.hpp"
 
@@ -9,11 +11,15 @@ namespace minolab {
 /// Its four cells as [x, y], or null for no move.
 Json cells_json(Move move);
 
+std::string_view name_of(Spin spin);
+/// Such as "hold and T-spin"; empty for a plain placement.
+std::string note_on(Manner manner);
+
 // Found by nlohmann::json.
 void to_json(Json& json, const Game& game);
 void from_json(const Json& json, Game& game);
-void to_json(Json& json, const Move& move);
-void from_json(const Json& json, Move& move);
+void to_json(Json& json, const Action& action);
+void from_json(const Json& json, Action& action);
 
 }  // namespace minolab
 

@@ -7,6 +7,7 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/numbers.hpp"
+#include "experiments/formats/table_reader.hpp"
 
 namespace minolab {
 namespace {
@@ -41,6 +42,20 @@ void set_odds(Rules& rules, Text text) {
         }
     }
     rules.odds = PieceOdds(weights);
+    if (rules.bag_copies > 0 && !rules.odds.is_uniform()) {
+        throw InputError("a bag holds every piece equally often; for other odds, give --randomiser weighted");
+    }
+}
+
+void set_randomiser(Rules& rules, Text text) {
+    const std::size_t index = find_name(text, {"uniform", "weighted", "7-bag", "21-bag"}, "randomiser");
+    rules.bag_copies = std::array{0, 0, 1, 3}[index];
+    if (index != 1) rules.odds = {};
+}
+
+Json randomiser_json(const Rules& rules) {
+    if (rules.bag_copies > 0) return fmt::format("{}-bag", kPieceCount * rules.bag_copies);
+    return rules.odds.is_uniform() ? "uniform" : "weighted";
 }
 
 Json odds_json(const Rules& rules) {
@@ -84,6 +99,10 @@ constexpr auto kRuleSettings = std::to_array<Setting<Rules>>({
     {"preview", "N", "pieces shown after the current one",
      [](Rules& rules, Text text) { rules.preview = parse_int(text, 0, KnownPieces::kCapacity - 2); },
      [](const Rules& rules) { return Json(rules.preview); }},
+    {"hold", "on|off", "whether a piece can be put aside for later",
+     [](Rules& rules, Text text) { rules.hold = parse_switch(text); },
+     [](const Rules& rules) { return Json(rules.hold); }},
+    {"randomiser", "NAME", "uniform, weighted (by --piece-odds), 7-bag or 21-bag", set_randomiser, randomiser_json},
     {"piece_odds", "T=0.5,S=2", "relative odds of the pieces; the others have 1", set_odds, odds_json},
     {"garbage_every", "N", "a row with one hole enters from below after every N pieces; 0 for never",
      [](Rules& rules, Text text) { rules.garbage_every = parse_int(text, 0, 1'000'000'000); },
@@ -107,6 +126,17 @@ constexpr auto kSearchSettings = std::to_array<Setting<SearchOptions>>({
     {"blend", "L", "a board at a chance ply is worth L of the search below and 1 - L of its own score (default: 1)",
      [](SearchOptions& options, Text text) { options.blend = parse_number(text, 0, 1); },
      [](const SearchOptions& options) { return Json(options.blend); }},
+    {"moves", "drop|reach|auto",
+     "straight drops, or every reachable placement; auto is reach, faster (default: the rules')",
+     [](SearchOptions& options, Text text) {
+         options.moves = static_cast<MoveSet>(find_name(text, move_set_names(), "move set"));
+     },
+     [](const SearchOptions& options) {
+         return options.moves ? Json(move_set_names()[static_cast<int>(*options.moves)]) : Json();
+     }},
+    {"reach_plies", "N", "plies below this one consider only drops (default: 12)",
+     [](SearchOptions& options, Text text) { options.reach_plies = parse_int(text, 0, kMaxDepth); },
+     [](const SearchOptions& options) { return Json(options.reach_plies); }},
     {"nodes", "N", "deepen while a move stays within this many evaluations",
      [](SearchOptions& options, Text text) { options.nodes = parse_count(text); },
      [](const SearchOptions& options) { return or_null(options.nodes); }},
@@ -126,6 +156,8 @@ Json read_all(std::span<const Setting<Target>> settings, const Target& target) {
 }
 
 }  // namespace
+
+std::vector<std::string> move_set_names() { return {"drop", "reach", "auto"}; }
 
 std::span<const Setting<Rules>> rule_settings() { return kRuleSettings; }
 std::span<const Setting<SearchOptions>> search_settings() { return kSearchSettings; }

@@ -19,6 +19,9 @@ struct Setting {
     Json (*read)(const Target& target);
 };
 
+/// In the order of MoveSet.
+std::vector<std::string> move_set_names();
+
 std::span<const Setting<Rules>> rule_settings();
 std::span<const Setting<SearchOptions>> search_settings();
 

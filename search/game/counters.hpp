@@ -18,6 +18,13 @@ struct Manner {
     constexpr bool operator==(const Manner&) const = default;
 };
 
+/// All that a player does with one piece.
+struct Action {
+    Move move;
+    Manner manner{};
+    constexpr bool operator==(const Action&) const = default;
+};
+
 struct Outcome {
     int rows = 0;
     Spin spin = Spin::None;

@@ -62,7 +62,9 @@ TEST_CASE("a recorded move has its cells, its garbage and the shares of the know
     const Player player({load_bot("dellacherie").bot, {}, {}}, best_isa());
     const Board board = parse_board("##......../###..#..#./#########./#########.", {});
     Recording recording(player);
-    recording.add(board, {.move = Move::at(0, 9, 0), .cleared = 2, .garbage = true},
+    Position before;
+    before.board = board;
+    recording.add(before, {.move = Move::at(0, 9, 0), .cleared = 2, .garbage = true},
                   parse_board("##.......#/###..#..##/##.#######", {}));
 
     const Record record = Record::read(Json::parse(recording.json().dump()));
