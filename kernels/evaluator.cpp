@@ -104,11 +104,6 @@ void Evaluator::list_drops() {
             list.nibbles[list.count] = kShapes[shape].nibbles();
         }
     }
-    // Spare lanes repeat the first drop, which keeps them from costing a longer loop than any real lane does.
-    for (DropList& list : drops_) {
-        std::fill(list.moves.begin() + list.count, list.moves.end(), list.moves[0]);
-        std::fill(list.nibbles.begin() + list.count, list.nibbles.end(), list.nibbles[0]);
-    }
 }
 
 }  // namespace minolab

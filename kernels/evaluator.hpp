@@ -46,7 +46,7 @@ struct WeightPair {
 /// A piece has 58 drops on the widest field; the rest is room to load a whole vector.
 inline constexpr int kMaxDrops = 64;
 
-/// Every drop of one piece in generation order, without its row.
+/// Drops in generation order, without their rows. The entries after the last are 0.
 struct DropList {
     int count = 0;
     std::array<std::int16_t, kMaxDrops> moves{};    ///< Move::code with y = 0

@@ -27,7 +27,6 @@ struct Candidate {
 
 /// A lone board's best drop, and how many legal drops it had.
 struct BestDrop {
-    Score score = kIllegal;
     Move move;
     std::int16_t legal = 0;
 };

@@ -1,6 +1,9 @@
 // The low-latency form: one board, and a drop in each lane. A single greedy game has no batch of parents to offer.
+#include <utility>
+
+#include "kernels/simd/drop.hpp"
 #include "kernels/simd/entry_points.hpp"
-#include "kernels/simd/weigh.hpp"
+#include "kernels/simd/lone_parent.hpp"
 
 namespace minolab::MINOLAB_ISA {
 namespace {
@@ -19,14 +22,14 @@ MINOLAB_INLINE V landing_rows(const ByteTable& heights, const Moves<V>& moves) {
     return base;
 }
 
+/// Builds and scores the child of each drop in the list.
 template <class V>
-[[gnu::noinline]] BestDrop best_drop_in_lanes(const Evaluator& evaluator, const Board& board, Piece piece) {
+[[gnu::noinline]] BestDrop best_of_list(const Evaluator& evaluator, const Board& board, const DropList& drops) {
     const Field& field = evaluator.field();
     ByteTable heights{};
     for (int x = 0; x < field.width; ++x) heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
     const auto column_of = [&](int x) { return splat<V>(static_cast<std::int64_t>(board.columns[x])); };
 
-    const DropList& drops = evaluator.drops(piece);
     std::array<Scores<V>, kMaxDrops / kLanes<V>> scores;
     std::array<Spilled<V>, kMaxDrops / kLanes<V>> codes;
     Scores<V> highest = Scores<V>::all(kIllegal);
@@ -41,10 +44,9 @@ template <class V>
         Boards<V> children(field);
         const Outcome<V> outcome = lock(field, column_of, moves, children);
         scores[vectors] = weigh_locked(evaluator, evaluator.terms(), children, outcome);
-        if (any_bit(outcome.excess)) {
-            scores[vectors] = scores[vectors].replaced_where(outcome.excess, kIllegal);
-            legal &= ~(std::uint64_t{nonzero_lanes(outcome.excess)} << first);
-        }
+        scores[vectors] =
+            scores[vectors].replaced_where(outcome.excess | (splat<V>(1) - is_positive(moves.nibbles)), kIllegal);
+        legal &= ~(std::uint64_t{nonzero_lanes(outcome.excess)} << first);
         highest = highest.or_higher(scores[vectors]);
     }
     if (legal == 0) return {};
@@ -53,8 +55,85 @@ template <class V>
     std::uint64_t worse = 0;
     for (int i = 0; i < vectors; ++i) worse |= std::uint64_t{scores[i].lanes_other_than(best)} << i * kLanes<V>;
     const int drop = std::countr_one(worse);
-    return {best, Move{static_cast<std::int16_t>(codes[drop / kLanes<V>][drop % kLanes<V>])},
+    return {Move{static_cast<std::int16_t>(codes[drop / kLanes<V>][drop % kLanes<V>])},
             static_cast<std::int16_t>(std::popcount(legal))};
+}
+
+/// Scores a shape in every column at once by what it changes. Of the drops that clear nothing, that leaves only the
+/// best in the running, so most boards need no child built at all.
+template <class V>
+class Shortlist {
+public:
+    Shortlist(const Evaluator& evaluator, const Board& board)
+        : evaluator_(evaluator), board_(board), parent_(evaluator, board) {}
+
+    template <Piece P>
+    [[gnu::flatten]] BestDrop best() const {
+        constexpr int kFirst = first_shape(P);
+        constexpr int kCount = end_shape(P) - kFirst;
+        std::array<Scores<V>, kCount> scores;
+        std::array<Spilled<V>, kCount> bases;
+        Scores<V> highest = Scores<V>::all(kIllegal);
+        // Bit 16 * orientation + x stands for a drop.
+        std::uint64_t clearing = 0;
+        std::uint64_t plain = 0;
+        unrolled<kCount>([&](auto i) {
+            const Drop<V, kFirst + i, LoneParent<V>> drop(parent_, 0);
+            const V in_field = parent_.inside[kShapes[kFirst + i].width - 1];
+            const V full = drop.full_rows() & in_field;
+            const V is_out = full | drop.excess() | ~in_field;
+            scores[i] = drop.changed(evaluator_, Scores<V>::all(evaluator_.shape_score(kFirst + i)))
+                            .replaced_where(is_out, kIllegal);
+            highest = highest.or_higher(scores[i]);
+            bases[i].store(drop.base());
+            clearing |= std::uint64_t{nonzero_lanes(full)} << kMaxWidth * i;
+            plain |= std::uint64_t{~nonzero_lanes(is_out) & kColumnLanes} << kMaxWidth * i;
+        });
+
+        const Score best = highest.highest_lane();
+        std::uint64_t bests = 0;
+        unrolled<kCount>(
+            [&](auto i) { bests |= std::uint64_t{~scores[i].lanes_other_than(best) & kColumnLanes} << kMaxWidth * i; });
+        bests &= plain;
+        if (clearing != 0 || plain == 0)
+            return best_with_clears(kFirst, clearing, bests & -bests, std::popcount(plain));
+        const int drop = std::countr_zero(bests);
+        const int x = drop % kMaxWidth;
+        return {Move::at(kFirst + drop / kMaxWidth, x, bases[drop / kMaxWidth][x]),
+                static_cast<std::int16_t>(std::popcount(plain))};
+    }
+
+private:
+    static constexpr std::uint32_t kColumnLanes = (1U << kMaxWidth) - 1;
+
+    [[gnu::noinline]] BestDrop best_with_clears(int first_shape, std::uint64_t clearing, std::uint64_t best_plain,
+                                                int plain_count) const {
+        DropList list;
+        for (std::uint64_t drops = clearing | best_plain; drops != 0; drops &= drops - 1, ++list.count) {
+            const int shape = first_shape + std::countr_zero(drops) / kMaxWidth;
+            list.moves[list.count] = Move::at(shape, std::countr_zero(drops) % kMaxWidth, 0).code;
+            list.nibbles[list.count] = kShapes[shape].nibbles();
+        }
+        BestDrop best = best_of_list<V>(evaluator_, board_, list);
+        best.legal += std::max(plain_count - 1, 0);
+        return best;
+    }
+
+    const Evaluator& evaluator_;
+    const Board& board_;
+    LoneParent<V> parent_;
+};
+
+template <class V>
+BestDrop best_on_low_board(const Evaluator& evaluator, const Board& board, Piece piece) {
+    if constexpr (kLanes<V> >= kMaxWidth) {
+        static constexpr auto kBest = []<int... P>(std::integer_sequence<int, P...>) {
+            return std::array{&Shortlist<V>::template best<static_cast<Piece>(P)>...};
+        }
+        (std::make_integer_sequence<int, kPieceCount>{});
+        if (evaluator.untracked_terms().empty()) return (Shortlist<V>(evaluator, board).*kBest[index_of(piece)])();
+    }
+    return best_of_list<V>(evaluator, board, evaluator.drops(piece));
 }
 
 }  // namespace
@@ -62,9 +141,9 @@ template <class V>
 BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece) {
     if constexpr (sizeof(NarrowestWord) == 2) {
         const int height = board.height();
-        if (height <= kTallest16) return best_drop_in_lanes<Vector<NarrowestWord>>(evaluator, board, piece);
-        if (height <= kTallest32) return best_drop_in_lanes<Vector<std::int32_t>>(evaluator, board, piece);
-        return best_drop_in_lanes<Vector<std::int64_t>>(evaluator, board, piece);
+        if (height <= kTallest16) return best_on_low_board<Vector<NarrowestWord>>(evaluator, board, piece);
+        if (height <= kTallest32) return best_of_list<Vector<std::int32_t>>(evaluator, board, evaluator.drops(piece));
+        return best_of_list<Vector<std::int64_t>>(evaluator, board, evaluator.drops(piece));
     }
     // With one lane, a lone parent is already a full vector.
     const std::array parents = {&board};
@@ -72,7 +151,7 @@ BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece) 
     std::uint8_t legal = 0;
     Candidate kept;
     rank_drops(evaluator, parents, PieceSet::of(piece), 1, {&best, &legal, &kept});
-    return legal == 0 ? BestDrop{} : BestDrop{best, kept.move, legal};
+    return legal == 0 ? BestDrop{} : BestDrop{kept.move, legal};
 }
 
 }  // namespace minolab::MINOLAB_ISA

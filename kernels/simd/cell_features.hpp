@@ -99,33 +99,69 @@ MINOLAB_INLINE V shafts(const Boards<V>& boards, int x) {
     return cells;
 }
 
-/// Lets the empty cells cells_of(x) sink until they hit something, and counts each once for every row that it visits.
-template <class V, class Function>
+/// A number for each cell of a column, a word for each of its binary digits.
+template <class V>
+using Planes = std::array<V, std::bit_width(static_cast<unsigned>(kRows<V>))>;
+
+template <class V>
+inline constexpr int kPlanes = std::tuple_size_v<Planes<V>>;
+
+/// For each empty cell, the y + 1 of the filled cell that its run of empty cells stands on, with each digit inverted.
+/// Adding a bit at the foot of a run carries through the whole run, which spreads one digit over it.
+///
+///     column        0000100
+///     empty         1111011
+///     foot          0001000   if the cell below has this digit
+///     empty + foot  0000011
+template <class V>
+MINOLAB_INLINE Planes<V> inverted_grounds(V column) {
+    const V empty = ~column;
+    const V feet = (column + column) & empty;
+    Planes<V> planes;
+    unrolled<kPlanes<V>>([&](auto p) { planes[p] = empty + (feet & splat<V>(kRowNumberPlanes[p] << 1)); });
+    return planes;
+}
+
+/// For each of these empty cells, how many empty cells run down from it, itself included: its own y + 1 less its
+/// ground's. Elsewhere 0.
+template <class V>
+MINOLAB_INLINE Planes<V> depths(V cells, const Planes<V>& inverted) {
+    Planes<V> planes;
+    V carry = cells;  // adding the inverse and 1 subtracts
+    unrolled<kPlanes<V>>([&](auto p) {
+        const V own = splat<V>(kRowNumberPlanes[p]);
+        planes[p] = (own ^ inverted[p] ^ carry) & cells;
+        carry = (own & inverted[p]) | (carry & (own | inverted[p]));
+    });
+    return planes;
+}
+
+/// The sum of the depths of the empty cells cells_of(x). `Together` neighbouring columns share a word, and so must
+/// share no row.
+template <int Together, class V, class Function>
 MINOLAB_INLINE V sum_of_depths(const Boards<V>& boards, Function cells_of) {
-    PerColumn<V> sinking;
-    V sum = splat<V>(0);
-    V alive = splat<V>(0);
-    // Two rows a round halve the loads, the stores and the tests, whose outcome no CPU can predict.
-    const auto sink = [&](int x, V cells) {
-        const V lower = cells >> 1 & ~boards.columns[x];
-        sinking[x] = lower >> 1 & ~boards.columns[x];
-        alive = alive | sinking[x];
-        return tally(cells) + tally(lower);
-    };
-    const auto round = [&](auto cells) {
-        std::array<V, 2> tallies = {splat<V>(0), splat<V>(0)};  // one alone could overflow its bytes
-        alive = splat<V>(0);
-        int x = 0;
-        for (; x + 1 < boards.width; x += 2) {
-            tallies[0] = tallies[0] + sink(x, cells(x));
-            tallies[1] = tallies[1] + sink(x + 1, cells(x + 1));
+    Planes<V> tallies;
+    tallies.fill(splat<V>(0));
+    for (int x = 0; x < boards.width; x += Together) {
+        V cells = cells_of(x);
+        Planes<V> inverted = inverted_grounds(boards.columns[x]);
+        if (Together == 2 && x + 1 < boards.width) {
+            const Planes<V> next = inverted_grounds(boards.columns[x + 1]);
+            unrolled<kPlanes<V>>([&](auto p) { inverted[p] = (inverted[p] & cells) | (next[p] & ~cells); });
+            cells = cells | cells_of(x + 1);
         }
-        if (x < boards.width) tallies[0] = tallies[0] + sink(x, cells(x));
-        sum = sum + total(tallies[0]) + total(tallies[1]);
-    };
-    round(cells_of);
-    while (any_bit(alive)) round([&](int x) { return sinking[x]; });
+        const Planes<V> depth = depths(cells, inverted);
+        unrolled<kPlanes<V>>([&](auto p) { tallies[p] = tallies[p] + tally(depth[p]); });
+    }
+    V sum = splat<V>(0);
+    unrolled<kPlanes<V>>([&](auto p) { sum = sum + (total(tallies[p]) << p); });
     return sum;
+}
+
+/// A well cell's neighbours are filled, so two neighbouring columns never have one in the same row.
+template <class V>
+MINOLAB_INLINE V well_sum(const Boards<V>& boards) {
+    return sum_of_depths<2>(boards, [&](int x) { return well_cells(boards, x); });
 }
 
 }  // namespace minolab::MINOLAB_ISA

@@ -1,4 +1,5 @@
-// One shape dropped in one column of every parent: where it lands and what it changes, without building the child.
+// One shape dropped in each lane: where it lands and what it changes, without building the child. The lanes are many
+// parents with the shape in one column (Parents), or one parent with the shape in every column (LoneParent).
 // The changes are right only where the drop clears nothing and stays inside the field.
 #pragma once
 
@@ -6,14 +7,14 @@
 
 namespace minolab::MINOLAB_ISA {
 
-template <class V, int ShapeIndex>
+template <class V, int ShapeIndex, class Parent = Parents<V>>
 class Drop {
 public:
     static constexpr Shape kShape = kShapes[ShapeIndex];
     static constexpr int kWidth = kShape.width;
     static constexpr int kHeight = kShape.height();
 
-    MINOLAB_INLINE Drop(const Parents<V>& parents, int left)
+    MINOLAB_INLINE Drop(const Parent& parents, int left)
         : parents_(parents), left_(left), base_(height(0) - constant(kShape.bottom(0))) {
         V under = parents.stacks[left] >> kShape.bottom(0);
         unrolled<kWidth - 1>([&](auto before) {
@@ -32,6 +33,23 @@ public:
         return full;
     }
 
+    /// Positive where the piece sticks out of the field, else 0.
+    MINOLAB_INLINE V excess() const { return max(base_ + constant(kHeight - parents_.field_height()), constant(0)); }
+
+    /// `score` plus the weighted changes.
+    MINOLAB_INLINE Scores<V> changed(const Evaluator& evaluator, Scores<V> score) const {
+        unrolled<kChangeCount / 2>([&](auto pair) {
+            constexpr auto kFirst = static_cast<Change>(2 * pair);
+            constexpr auto kSecond = static_cast<Change>(2 * pair + 1);
+            if (!evaluator.uses(kFirst) && !evaluator.uses(kSecond)) return;
+            const V first = evaluator.uses(kFirst) ? change<kFirst>() : constant(0);
+            const V second = evaluator.uses(kSecond) ? change<kSecond>() : constant(0);
+            score = score + Scores<V>::weighted(first, second, evaluator.weights_from(kFirst));
+        });
+        return score;
+    }
+
+private:
     template <Change Which>
     MINOLAB_INLINE V change() const {
         if constexpr (Which == Change::Base) return base_;
@@ -48,10 +66,9 @@ public:
         return constant(0);
     }
 
-private:
     // Columns i and rows are counted within the shape's picture; i = -1 and i = kWidth are its neighbours.
     MINOLAB_INLINE static V constant(int value) { return splat<V>(value); }
-    MINOLAB_INLINE V column(int i) const { return parents_.boards.columns[left_ + i]; }
+    MINOLAB_INLINE V column(int i) const { return parents_.columns[left_ + i]; }
     MINOLAB_INLINE V height(int i) const { return parents_.heights[left_ + i]; }
     MINOLAB_INLINE V new_height(int i) const { return base_ + constant(kShape.top(i)); }
     MINOLAB_INLINE V gap(int i) const {
@@ -109,9 +126,9 @@ private:
 
     MINOLAB_INLINE V well_sum() const {
         V sum = constant(0);
-        unrolled<std::tuple_size_v<Planes<V>>>([&](auto p) {
-            sum = sum + count_nearby<p>(along_side<-1>([&](int i) { return parents_.walled_left[left_ + i][p]; })) +
-                  count_nearby<p>(along_side<1>([&](int i) { return parents_.walled_right[left_ + i][p]; }));
+        unrolled<kPlanes<V>>([&](auto p) {
+            sum = sum + count_nearby<p>(along_side<-1>([&](int i) { return parents_.walled_left[p][left_ + i]; })) +
+                  count_nearby<p>(along_side<1>([&](int i) { return parents_.walled_right[p][left_ + i]; }));
         });
         return sum + wells_over<0, -1>() + wells_over<kWidth - 1, 1>() - wells_filled();
     }
@@ -163,34 +180,39 @@ private:
         return count(rows & ~parents_.rows_with_holes);
     }
 
-    MINOLAB_INLINE bool has_left_neighbour() const { return left_ > 0; }
-    MINOLAB_INLINE bool has_right_neighbour() const { return left_ + kWidth < parents_.boards.width; }
+    /// What `of_step` makes of the new step from the left neighbour to the piece, or 0 at the wall.
+    template <class Function>
+    MINOLAB_INLINE V at_left_edge(Function of_step) const {
+        return parents_.unless_wall(left_ - 1, [&] { return of_step(height(-1), new_height(0)); });
+    }
+    template <class Function>
+    MINOLAB_INLINE V at_right_edge(Function of_step) const {
+        return parents_.unless_wall(left_ + kWidth, [&] { return of_step(new_height(kWidth - 1), height(kWidth)); });
+    }
 
     MINOLAB_INLINE V diversity() const {
         int own_kinds = 0;
         for (int i = 1; i < kWidth; ++i) own_kinds |= 4 << (kShape.top(i) + 2) >> (kShape.top(i - 1) + 2);
-        V kinds = parents_.kinds_left[left_ - 1] | parents_.kinds_right[left_ + kWidth] | constant(own_kinds);
-        if (has_left_neighbour()) kinds = kinds | step_kind(new_height(0) - height(-1));
-        if (has_right_neighbour()) kinds = kinds | step_kind(height(kWidth) - new_height(kWidth - 1));
-        return count(kinds) - parents_.kind_count;
+        const auto kind = [](V from, V to) { return step_kind(to - from); };
+        const V kinds = parents_.kinds_left[left_ - 1] | parents_.kinds_right[left_ + kWidth] | constant(own_kinds);
+        return count(kinds | at_left_edge(kind) | at_right_edge(kind)) - parents_.kind_count;
     }
 
     MINOLAB_INLINE V bumpiness() const {
         int own_steps = 0;
         for (int i = 1; i < kWidth; ++i) own_steps += std::abs(kShape.top(i) - kShape.top(i - 1));
-        V sum = constant(own_steps) - (parents_.bumps[left_ + kWidth] - parents_.bumps[left_ - 1]);
-        if (has_left_neighbour()) sum = sum + distance(new_height(0), height(-1));
-        if (has_right_neighbour()) sum = sum + distance(height(kWidth), new_height(kWidth - 1));
-        return sum;
+        const auto size = [](V from, V to) { return distance(from, to); };
+        return constant(own_steps) - (parents_.bumps[left_ + kWidth] - parents_.bumps[left_ - 1]) + at_left_edge(size) +
+               at_right_edge(size);
     }
 
     MINOLAB_INLINE V ceiling_columns() const {
         int top_cells = 0;
         for (int i = 0; i < kWidth; ++i) top_cells += kShape.top(i) == kHeight ? 1 : 0;
-        return select(base_ == constant(parents_.boards.height - kHeight), constant(top_cells), constant(0));
+        return select(base_ == constant(parents_.field_height() - kHeight), constant(top_cells), constant(0));
     }
 
-    const Parents<V>& parents_;
+    const Parent& parents_;
     int left_;
     V base_;
     V lift_;

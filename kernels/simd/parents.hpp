@@ -5,33 +5,12 @@
 
 namespace minolab::MINOLAB_ISA {
 
-/// A number for each cell of a column, a word for each of its binary digits.
-template <class V>
-using Planes = std::array<V, std::bit_width(static_cast<unsigned>(kRows<V>))>;
-
-/// For each empty cell, how many empty cells run down from it, itself included; 0 for a filled cell.
-///
-/// That is the cell's own y + 1, less the y + 1 of the filled cell that its run stands on. Adding a bit at the foot
-/// of a run carries through the whole run, which spreads one digit of that filled cell's number over it.
-template <class V>
-MINOLAB_INLINE Planes<V> depths(V column) {
-    const V empty = ~column & lowest_rows<V>(kRows<V>);
-    Planes<V> planes;
-    V borrow = splat<V>(0);
-    unrolled<std::tuple_size_v<Planes<V>>>([&](auto p) {
-        const V own = splat<V>(kRowNumberPlanes[p]);
-        const V ground = ~(empty + ((column & own) << 1 & empty));
-        planes[p] = (own ^ ground ^ borrow) & empty;
-        borrow = (~own & (ground | borrow)) | (ground & borrow);
-    });
-    return planes;
-}
-
 /// Members that only some changes need are set only if the evaluator uses those.
 template <class V>
 struct Parents {
     Parents(const Evaluator& evaluator, BoardList list)
         : boards(evaluator.field(), list),
+          columns(boards.columns),
           stacks(boards.stacks()),
           heights(boards.heights()),
           score(weigh(evaluator.tracked_terms(), boards, Outcome<V>{})),
@@ -39,12 +18,12 @@ struct Parents {
           near_ceiling(any_bit(max(highest + splat<V>(4 + 1 - boards.height), splat<V>(0)))) {
         const int width = boards.width;
         full_left[-1] = full_right[width] = ~splat<V>(0);
-        for (int x = 0; x < width; ++x) full_left[x] = full_left[x - 1] & boards.columns[x];
-        for (int x = width - 1; x >= 0; --x) full_right[x] = full_right[x + 1] & boards.columns[x];
+        for (int x = 0; x < width; ++x) full_left[x] = full_left[x - 1] & columns[x];
+        for (int x = width - 1; x >= 0; --x) full_right[x] = full_right[x + 1] & columns[x];
 
         if (evaluator.uses(Change::WellSum)) prepare_wells();
         if (evaluator.uses(Change::HoleDepth)) {
-            for (int x = 0; x < width; ++x) has_hole[x] = is_positive(stacks[x] ^ boards.columns[x]);
+            for (int x = 0; x < width; ++x) has_hole[x] = is_positive(stacks[x] ^ columns[x]);
         }
         if (evaluator.uses(Change::RowsWithHoles)) rows_with_holes = hole_rows(boards);
         if (evaluator.uses(Change::Diversity)) prepare_step_kinds();
@@ -55,7 +34,16 @@ struct Parents {
         }
     }
 
+    int field_height() const { return boards.height; }
+
+    /// value() if x is a column, and 0 if it is a wall.
+    template <class Function>
+    MINOLAB_INLINE V unless_wall(int x, Function value) const {
+        return x >= 0 && x < boards.width ? value() : splat<V>(0);
+    }
+
     Boards<V> boards;
+    const PerColumn<V>& columns;
     const PerColumn<V>& stacks;
     const PerColumn<V>& heights;
     Scores<V> score;  ///< By the tracked terms.
@@ -66,8 +54,8 @@ struct Parents {
     PerColumn<V> full_right;  ///< The same to the right.
 
     /// The depths of the empty cells whose left neighbour is filled: a piece on their right makes them well cells.
-    PerColumn<Planes<V>> walled_left;
-    PerColumn<Planes<V>> walled_right;
+    std::array<PerColumn<V>, kPlanes<V>> walled_left;
+    std::array<PerColumn<V>, kPlanes<V>> walled_right;
 
     PerColumn<V> has_hole;
     V rows_with_holes;
@@ -79,13 +67,12 @@ struct Parents {
 private:
     void prepare_wells() {
         const int width = boards.width;
-        walled_left[-1].fill(splat<V>(0));
-        walled_right[width].fill(splat<V>(0));
+        for (int p = 0; p < kPlanes<V>; ++p) walled_left[p][-1] = walled_right[p][width] = splat<V>(0);
         for (int x = 0; x < width; ++x) {
-            const Planes<V> depth = depths(boards.columns[x]);
-            for (std::size_t p = 0; p < depth.size(); ++p) {
-                walled_left[x][p] = depth[p] & boards.columns[x - 1];
-                walled_right[x][p] = depth[p] & boards.columns[x + 1];
+            const Planes<V> depth = depths(~columns[x], inverted_grounds(columns[x]));
+            for (int p = 0; p < kPlanes<V>; ++p) {
+                walled_left[p][x] = depth[p] & columns[x - 1];
+                walled_right[p][x] = depth[p] & columns[x + 1];
             }
         }
     }

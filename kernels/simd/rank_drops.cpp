@@ -115,19 +115,8 @@ private:
 #pragma GCC unroll 1  // unrolled, the nineteen shapes overflow the instruction cache
         for (int left = 0; left < drops; ++left) {
             const ShapeDrop drop(parents_, left);
-            Scores<V> score = start;
-            unrolled<kChangeCount / 2>([&](auto pair) {
-                constexpr auto kFirst = static_cast<Change>(2 * pair);
-                constexpr auto kSecond = static_cast<Change>(2 * pair + 1);
-                if (!evaluator.uses(kFirst) && !evaluator.uses(kSecond)) return;
-                const V first = evaluator.uses(kFirst) ? drop.template change<kFirst>() : splat<V>(0);
-                const V second = evaluator.uses(kSecond) ? drop.template change<kSecond>() : splat<V>(0);
-                score = score + Scores<V>::weighted(first, second, evaluator.weights_from(kFirst));
-            });
-            if (near_ceiling) {
-                const V excess = drop.base() + splat<V>(ShapeDrop::kHeight - parents_.boards.height);
-                score = score.replaced_where(max(excess, splat<V>(0)), kIllegal);
-            }
+            Scores<V> score = drop.changed(evaluator, start);
+            if (near_ceiling) score = score.replaced_where(drop.excess(), kIllegal);
             const int row = first_row + left;
             scores_[row].store(score);
             codes_[row].store(drop.base() + splat<V>(Move::at(ShapeIndex, left, 0).code));

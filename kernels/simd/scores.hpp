@@ -80,11 +80,12 @@ struct Scores {
         }
     }
 
-    /// These scores, with `replacement` where `flags`, which are not negative, are positive.
+    /// These scores, with `replacement` where `flags` are not 0.
     MINOLAB_INLINE Scores replaced_where(V flags, Score replacement) const {
         const Scores wide = widened(flags);
-        return by_part(
-            [&](int part) { return select(wide.parts[part] > splat<Part>(0), splat<Part>(replacement), parts[part]); });
+        return by_part([&](int part) {
+            return select(wide.parts[part] == splat<Part>(0), parts[part], splat<Part>(replacement));
+        });
     }
 };
 

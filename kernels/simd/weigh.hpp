@@ -24,7 +24,7 @@ MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outco
         case Feature::RowTransitions: return row_transitions(boards);
         case Feature::ColumnTransitions: return column_transitions(boards);
         case Feature::Holes: return holes(boards);
-        case Feature::WellSum: return sum_of_depths(boards, [&](int x) { return well_cells(boards, x); });
+        case Feature::WellSum: return well_sum(boards);
         case Feature::HoleDepth: return hole_depth(boards);
         case Feature::RowsWithHoles: return count(hole_rows(boards));
         case Feature::Diversity: return diversity(boards);
@@ -37,7 +37,7 @@ MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outco
         case Feature::RoofedCells: return roofed_cells(boards);
         case Feature::CeilingColumns: return ceiling_columns(boards);
         case Feature::ShaftCells: return count_columns(boards, [&](int x) { return shafts(boards, x); });
-        case Feature::ShaftSum: return sum_of_depths(boards, [&](int x) { return shafts(boards, x); });
+        case Feature::ShaftSum: return sum_of_depths<1>(boards, [&](int x) { return shafts(boards, x); });
         case Feature::ColumnHeight: return boards.heights()[probe.column];
         case Feature::ColumnStep: return distance(boards.heights()[probe.column], boards.heights()[probe.column + 1]);
         case Feature::Constant: return splat<V>(1);
@@ -85,15 +85,21 @@ template <class V>
 template <class V>
 [[gnu::noinline]] Scores<V> weigh(std::span<const Term> terms, Boards<V>& boards, const Outcome<V>& outcome) {
     Scores<V> sum = Scores<V>::all(0);
+    // Plain terms are weighed two at a time, so one may be waiting for the next.
+    V waiting = splat<V>(0);
+    Score waiting_weight = 0;
     for (const Term& term : terms) {
-        if (term.is_plain()) {
-            const V values = measure(term.probe, boards, outcome);
-            sum = sum + Scores<V>::weighted(values, splat<V>(0), WeightPair::of(term.weight, 0));
-        } else {
+        if (!term.is_plain()) {
             sum = sum + weigh_shaped(term, boards, outcome);
+            continue;
         }
+        const V values = measure(term.probe, boards, outcome);
+        if (waiting_weight != 0)
+            sum = sum + Scores<V>::weighted(waiting, values, WeightPair::of(waiting_weight, term.weight));
+        waiting = values;
+        waiting_weight = waiting_weight == 0 ? term.weight : 0;
     }
-    return sum;
+    return waiting_weight == 0 ? sum : sum + Scores<V>::weighted(waiting, waiting, WeightPair::of(waiting_weight, 0));
 }
 
 /// Scores boards on which a piece has just locked, at the moment that the evaluator asks for.

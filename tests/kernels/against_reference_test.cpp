@@ -111,8 +111,7 @@ void check_kernels(const Evaluator& evaluator, const std::vector<Board>& boards,
             for (const Isa isa : available_isas()) {
                 INFO(name_of(isa) << ", alone");
                 const BestDrop lone = kernels_for(isa).best_drop(evaluator, boards[parent], piece);
-                REQUIRE(std::tuple(lone.score, lone.move.code, lone.legal) ==
-                        std::tuple(best.score, best.move.code, std::ssize(drops)));
+                REQUIRE(std::tuple(lone.move.code, lone.legal) == std::tuple(best.move.code, std::ssize(drops)));
             }
         }
     }

@@ -1,0 +1,114 @@
+// One board with a column in each lane, offering what Parents does. Lane x of columns[i] holds column x + i, so a drop
+// "in column 0" is the drop in every column at once.
+#pragma once
+
+#include "kernels/simd/weigh.hpp"
+
+namespace minolab::MINOLAB_ISA {
+
+/// A word for each column, read as a vector from any column on. Beyond the field it holds 0.
+template <class V>
+class Sliding {
+public:
+    MINOLAB_INLINE V operator[](int first) const { return V::load_unaligned(&words_[kLanes<V> + first]); }
+    MINOLAB_INLINE void set(int x, std::int64_t value) { words_[kLanes<V> + x] = static_cast<WordOf<V>>(value); }
+    MINOLAB_INLINE WordOf<V> at(int x) const { return words_[kLanes<V> + x]; }
+
+    MINOLAB_INLINE void store(V columns) {
+        set(-1, 0);
+        columns.store_aligned(&words_[kLanes<V>]);
+        std::fill_n(&words_[2 * kLanes<V>], kReach, 0);
+    }
+
+private:
+    /// A drop looks as far as the neighbour of a flat I.
+    static constexpr int kReach = 4;
+    alignas(sizeof(V)) std::array<WordOf<V>, 2 * kLanes<V> + kReach> words_;
+};
+
+/// For stacks that fit the lanes, and vectors with a lane for each column of the widest field.
+template <class V>
+struct LoneParent {
+    MINOLAB_INLINE LoneParent(const Evaluator& evaluator, const Board& board) : field(evaluator.field()) {
+        const V zero = splat<V>(0);
+        const int width = field.width;
+        const V lane_numbers = from_lanes<V>([](int lane) { return lane; });
+        inside.store(select(lane_numbers < splat<V>(width), ~zero, zero));
+
+        const std::int64_t wall = (std::int64_t{1} << std::min(field.height, kRows<V>)) - 1;
+        for (Sliding<V>* words : {&columns, &full_left, &full_right}) words->store(zero);
+        columns.set(-1, wall);
+        columns.set(width, wall);
+        full_left.set(-1, ~0);
+        full_right.set(width, ~0);
+        std::int64_t from_left = ~0;
+        std::int64_t from_right = ~0;
+        for (int x = 0; x < width; ++x) {
+            columns.set(x, static_cast<std::int64_t>(board.columns[x]));
+            full_left.set(x, from_left &= static_cast<std::int64_t>(board.columns[x]));
+            full_right.set(width - 1 - x, from_right &= static_cast<std::int64_t>(board.columns[width - 1 - x]));
+        }
+
+        const V column = columns[0];
+        const V stack = smear_down(column);
+        stacks.store(stack);
+        heights.store(count(stack));
+        if (evaluator.uses(Change::WellSum)) {
+            const Planes<V> depth = depths(~column, inverted_grounds(column));
+            for (int p = 0; p < kPlanes<V>; ++p) {
+                walled_left[p].store(depth[p] & columns[-1]);
+                walled_right[p].store(depth[p] & columns[1]);
+            }
+        }
+        if (evaluator.uses(Change::HoleDepth)) has_hole.store(is_positive(stack ^ column));
+        if (evaluator.uses(Change::RowsWithHoles)) {
+            std::int64_t rows = 0;
+            for (int x = 0; x < width; ++x) rows |= stacks.at(x) ^ columns.at(x);
+            rows_with_holes = splat<V>(rows);
+        }
+        if (evaluator.uses(Change::Diversity)) prepare_step_kinds();
+        if (evaluator.uses(Change::Bumpiness)) {
+            bumps.store(zero);
+            for (int x = 1; x < width; ++x) bumps.set(x, bumps.at(x - 1) + std::abs(heights.at(x) - heights.at(x - 1)));
+            bumps.set(width, bumps.at(width - 1));
+        }
+        if (evaluator.uses(Change::MaxHeight)) highest = splat<V>(board.height());
+    }
+
+    int field_height() const { return field.height; }
+
+    template <class Function>
+    MINOLAB_INLINE V unless_wall(int x, Function value) const {
+        return value() & inside[x];
+    }
+
+    const Field& field;
+    Sliding<V> inside;  ///< All ones for a column of the field.
+    Sliding<V> columns;
+    Sliding<V> stacks;
+    Sliding<V> heights;
+    Sliding<V> full_left;
+    Sliding<V> full_right;
+    std::array<Sliding<V>, kPlanes<V>> walled_left;
+    std::array<Sliding<V>, kPlanes<V>> walled_right;
+    Sliding<V> has_hole;
+    Sliding<V> kinds_left;
+    Sliding<V> kinds_right;
+    Sliding<V> bumps;
+    V highest = splat<V>(0);
+    V rows_with_holes = splat<V>(0);
+    V kind_count = splat<V>(0);
+
+private:
+    MINOLAB_INLINE void prepare_step_kinds() {
+        Spilled<V> kind_before;
+        kind_before.store(step_kind(heights[0] - heights[-1]));
+        kinds_left.store(splat<V>(0));
+        kinds_right.store(splat<V>(0));
+        for (int x = 1; x < field.width; ++x) kinds_left.set(x, kinds_left.at(x - 1) | kind_before[x]);
+        for (int x = field.width - 2; x >= 0; --x) kinds_right.set(x, kinds_right.at(x + 1) | kind_before[x + 1]);
+        kind_count = count(splat<V>(kinds_right.at(0)));
+    }
+};
+
+}  // namespace minolab::MINOLAB_ISA
