@@ -23,11 +23,15 @@ MINOLAB_INLINE V landing_rows(const ByteTable& heights, const Moves<V>& moves) {
 }
 
 /// Builds and scores the child of each drop in the list.
-template <class V>
+template <class V, int Width = 0>
 [[gnu::noinline]] BestDrop best_of_list(const Evaluator& evaluator, const Board& board, const DropList& drops) {
     const Field& field = evaluator.field();
+    if constexpr (Width == 0 && kWordBytes<V> == 2) {
+        if (field.width == Field{}.width) return best_of_list<V, Field{}.width>(evaluator, board, drops);
+    }
     ByteTable heights{};
-    for (int x = 0; x < field.width; ++x) heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
+    for (int x = 0; x < (Width == 0 ? field.width : Width); ++x)
+        heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
     const auto column_of = [&](int x) { return splat<V>(static_cast<std::int64_t>(board.columns[x])); };
 
     std::array<Scores<V>, kMaxDrops / kLanes<V>> scores;
@@ -41,7 +45,7 @@ template <class V>
         moves.codes = moves.codes + landing_rows(heights, moves);
         codes[vectors].store(moves.codes);
 
-        Boards<V> children(field);
+        Boards<V, Width> children(field);
         const Outcome<V> outcome = lock(field, column_of, moves, children);
         scores[vectors] = weigh_locked(evaluator, evaluator.terms(), children, outcome);
         scores[vectors] =

@@ -19,11 +19,13 @@ private:
     std::array<T, kMaxWidth + 2> values_;
 };
 
-template <class V>
+/// A `Width` other than 0 is the field's, known when compiling, which unrolls every loop over the columns.
+template <class V, int Width = 0>
 class Boards {
 public:
     /// Sets up the walls. The columns between them are for the caller to fill.
-    explicit Boards(const Field& field) : width(field.width), height(field.height) {
+    explicit Boards(const Field& field) : height(field.height) {
+        if constexpr (Width == 0) width = field.width;
         columns[-1] = columns[width] = lowest_rows<V>(height);
     }
 
@@ -88,7 +90,7 @@ public:
         }
     }
 
-    int width;
+    std::conditional_t<Width == 0, int, std::integral_constant<int, Width>> width;
     int height;
     PerColumn<V> columns;
 

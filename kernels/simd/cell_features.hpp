@@ -6,15 +6,15 @@
 namespace minolab::MINOLAB_ISA {
 
 /// The number of cells in cells_of(x), over all columns.
-template <class V, class Function>
-MINOLAB_INLINE V count_columns(const Boards<V>& boards, Function cells_of) {
+template <class V, int W, class Function>
+MINOLAB_INLINE V count_columns(const Boards<V, W>& boards, Function cells_of) {
     V sum = splat<V>(0);
     for (int x = 0; x < boards.width; ++x) sum = sum + tally(cells_of(x));
     return total(sum);
 }
 
-template <class V>
-MINOLAB_INLINE V row_transitions(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V row_transitions(const Boards<V, W>& boards) {
     const auto& columns = boards.columns;
     const V inside = columns[-1];
     const int rows_above_lane = std::max(boards.height - kRows<V>, 0);  // they are empty
@@ -22,19 +22,19 @@ MINOLAB_INLINE V row_transitions(const Boards<V>& boards) {
            count(inside & ~columns[boards.width - 1]) + splat<V>(2 * rows_above_lane);
 }
 
-template <class V>
-MINOLAB_INLINE V roofed_cells(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V roofed_cells(const Boards<V, W>& boards) {
     return count_columns(boards, [&](int x) { return boards.columns[x] >> 1 & ~boards.columns[x]; });
 }
 
 /// Every column has a transition at its top, and two more for each run of holes.
-template <class V>
-MINOLAB_INLINE V column_transitions(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V column_transitions(const Boards<V, W>& boards) {
     return (roofed_cells(boards) << 1) + splat<V>(boards.width);
 }
 
-template <class V>
-MINOLAB_INLINE V holes(Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V holes(Boards<V, W>& boards) {
     const auto& stacks = boards.stacks();
     return count_columns(boards, [&](int x) { return stacks[x] ^ boards.columns[x]; });
 }
@@ -42,21 +42,21 @@ MINOLAB_INLINE V holes(Boards<V>& boards) {
 /// column            0110111
 /// column + 1        0111000   the carry wipes the cells that stand on the floor
 /// above a hole      0110000
-template <class V>
-MINOLAB_INLINE V hole_depth(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V hole_depth(const Boards<V, W>& boards) {
     return count_columns(boards, [&](int x) { return boards.columns[x] & (boards.columns[x] + splat<V>(1)); });
 }
 
-template <class V>
-MINOLAB_INLINE V hole_rows(Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V hole_rows(Boards<V, W>& boards) {
     const auto& stacks = boards.stacks();
     V rows = splat<V>(0);
     for (int x = 0; x < boards.width; ++x) rows = rows | (stacks[x] ^ boards.columns[x]);
     return rows;
 }
 
-template <class V>
-MINOLAB_INLINE V filled_cells(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V filled_cells(const Boards<V, W>& boards) {
     return count_columns(boards, [&](int x) { return boards.columns[x]; });
 }
 
@@ -66,8 +66,8 @@ inline constexpr std::array<std::int64_t, 6> kRowNumberPlanes = {
     0x7F807F807F807F80, 0x7FFF80007FFF8000, 0x7FFFFFFF80000000,
 };
 
-template <class V>
-MINOLAB_INLINE V cell_heights(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V cell_heights(const Boards<V, W>& boards) {
     V sum = splat<V>(0);
     for (int p = 0; 1 << p <= kRows<V>; ++p) {
         const V plane = splat<V>(kRowNumberPlanes[p]);
@@ -76,20 +76,20 @@ MINOLAB_INLINE V cell_heights(const Boards<V>& boards) {
     return sum;
 }
 
-template <class V>
-MINOLAB_INLINE V ceiling_columns(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V ceiling_columns(const Boards<V, W>& boards) {
     const V top_row = lowest_rows<V>(boards.height) ^ lowest_rows<V>(boards.height - 1);
     return count_columns(boards, [&](int x) { return boards.columns[x] & top_row; });
 }
 
-template <class V>
-MINOLAB_INLINE V well_cells(const Boards<V>& boards, int x) {
+template <class V, int W>
+MINOLAB_INLINE V well_cells(const Boards<V, W>& boards, int x) {
     return boards.columns[x - 1] & boards.columns[x + 1] & ~boards.columns[x];
 }
 
 /// The well cells of a column, and the unbroken empty cells below them.
-template <class V>
-MINOLAB_INLINE V shafts(const Boards<V>& boards, int x) {
+template <class V, int W>
+MINOLAB_INLINE V shafts(const Boards<V, W>& boards, int x) {
     V cells = well_cells(boards, x);
     V open = ~boards.columns[x] & lowest_rows<V>(kRows<V>);  // cells that can be reached from `distance` above
     for (int distance = 1; distance < kRows<V>; distance *= 2) {
@@ -138,8 +138,8 @@ MINOLAB_INLINE Planes<V> depths(V cells, const Planes<V>& inverted) {
 
 /// The sum of the depths of the empty cells cells_of(x). `Together` neighbouring columns share a word, and so must
 /// share no row.
-template <int Together, class V, class Function>
-MINOLAB_INLINE V sum_of_depths(const Boards<V>& boards, Function cells_of) {
+template <int Together, class V, int W, class Function>
+MINOLAB_INLINE V sum_of_depths(const Boards<V, W>& boards, Function cells_of) {
     Planes<V> tallies;
     tallies.fill(splat<V>(0));
     for (int x = 0; x < boards.width; x += Together) {
@@ -159,8 +159,8 @@ MINOLAB_INLINE V sum_of_depths(const Boards<V>& boards, Function cells_of) {
 }
 
 /// A well cell's neighbours are filled, so two neighbouring columns never have one in the same row.
-template <class V>
-MINOLAB_INLINE V well_sum(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V well_sum(const Boards<V, W>& boards) {
     return sum_of_depths<2>(boards, [&](int x) { return well_cells(boards, x); });
 }
 

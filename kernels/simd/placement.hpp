@@ -43,15 +43,15 @@ struct Outcome {
 };
 
 /// Fills `children` with column_of(x) plus each lane's piece, and leaves the full rows in place.
-template <class V, class ColumnOf>
-MINOLAB_INLINE Outcome<V> lock(const Field& field, ColumnOf column_of, const Moves<V>& moves, Boards<V>& children) {
+template <class V, int W, class ColumnOf>
+MINOLAB_INLINE Outcome<V> lock(const Field& field, ColumnOf column_of, const Moves<V>& moves, Boards<V, W>& children) {
     const V one = splat<V>(1);
     const V lift = power_of_two(moves.y());
     const V height = moves.height();
     V to_piece = moves.x();
     V pending = splat<V>(0);  // the columns of the piece that the walk from left to right has yet to lay down
     V full = ~splat<V>(0);
-    for (int x = 0; x < field.width; ++x, to_piece = to_piece - one) {
+    for (int x = 0; x < children.width; ++x, to_piece = to_piece - one) {
         pending = select(to_piece == splat<V>(0), moves.nibbles, pending >> 4);
         const V column = column_of(x) | (pending & splat<V>(15)) * lift;
         children.columns[x] = column;

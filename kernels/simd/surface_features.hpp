@@ -12,37 +12,37 @@ MINOLAB_INLINE V step_kind(V step) {
     return lookup(kKinds, min(max(step + splat<V>(3), splat<V>(0)), splat<V>(6)));
 }
 
-template <class V>
-MINOLAB_INLINE V diversity(Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V diversity(Boards<V, W>& boards) {
     const auto& heights = boards.heights();
     V kinds = splat<V>(0);
     for (int x = 1; x < boards.width; ++x) kinds = kinds | step_kind(heights[x] - heights[x - 1]);
     return count(kinds);
 }
 
-template <class V>
-MINOLAB_INLINE V aggregate_height(Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V aggregate_height(Boards<V, W>& boards) {
     const auto& heights = boards.heights();
     V sum = heights[0];
     for (int x = 1; x < boards.width; ++x) sum = sum + heights[x];
     return sum;
 }
 
-template <class V>
-MINOLAB_INLINE V max_height(const Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V max_height(const Boards<V, W>& boards) {
     return count(smear_down(boards.used_rows()));
 }
 
-template <class V>
-MINOLAB_INLINE V height_range(Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V height_range(Boards<V, W>& boards) {
     const auto& heights = boards.heights();
     V lowest = heights[0];
     for (int x = 1; x < boards.width; ++x) lowest = min(lowest, heights[x]);
     return max_height(boards) - lowest;
 }
 
-template <class V>
-MINOLAB_INLINE V bumpiness(Boards<V>& boards) {
+template <class V, int W>
+MINOLAB_INLINE V bumpiness(Boards<V, W>& boards) {
     const auto& heights = boards.heights();
     V sum = splat<V>(0);
     for (int x = 1; x < boards.width; ++x) sum = sum + distance(heights[x], heights[x - 1]);

@@ -15,8 +15,8 @@ template <class V>
     return lanes;
 }
 
-template <class V>
-MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outcome) {
+template <class V, int W>
+MINOLAB_INLINE V measure(Probe probe, Boards<V, W>& boards, const Outcome<V>& outcome) {
     switch (probe.feature) {
         case Feature::LandingHeight: return outcome.landing;
         case Feature::ErodedCells: return outcome.eroded;
@@ -46,14 +46,14 @@ MINOLAB_INLINE V measure(Probe probe, Boards<V>& boards, const Outcome<V>& outco
 }
 
 /// One copy of `measure` for the rarer callers.
-template <class V>
-[[gnu::noinline]] void measure_into(V& values, Probe probe, Boards<V>& boards, const Outcome<V>& outcome) {
+template <class V, int W>
+[[gnu::noinline]] void measure_into(V& values, Probe probe, Boards<V, W>& boards, const Outcome<V>& outcome) {
     values = measure(probe, boards, outcome);
 }
 
 /// A term with a curve, a factor or conditions.
-template <class V>
-[[gnu::noinline]] Scores<V> weigh_shaped(const Term& term, Boards<V>& boards, const Outcome<V>& outcome) {
+template <class V, int W>
+[[gnu::noinline]] Scores<V> weigh_shaped(const Term& term, Boards<V, W>& boards, const Outcome<V>& outcome) {
     const V zero = splat<V>(0);
     V values;
     V unmet = zero;
@@ -82,8 +82,8 @@ template <class V>
     return scores.replaced_where(unmet, 0);
 }
 
-template <class V>
-[[gnu::noinline]] Scores<V> weigh(std::span<const Term> terms, Boards<V>& boards, const Outcome<V>& outcome) {
+template <class V, int W>
+[[gnu::noinline]] Scores<V> weigh(std::span<const Term> terms, Boards<V, W>& boards, const Outcome<V>& outcome) {
     Scores<V> sum = Scores<V>::all(0);
     // Plain terms are weighed two at a time, so one may be waiting for the next.
     V waiting = splat<V>(0);
@@ -103,8 +103,8 @@ template <class V>
 }
 
 /// Scores boards on which a piece has just locked, at the moment that the evaluator asks for.
-template <class V>
-MINOLAB_INLINE Scores<V> weigh_locked(const Evaluator& evaluator, std::span<const Term> terms, Boards<V>& boards,
+template <class V, int W>
+MINOLAB_INLINE Scores<V> weigh_locked(const Evaluator& evaluator, std::span<const Term> terms, Boards<V, W>& boards,
                                       const Outcome<V>& outcome) {
     if (evaluator.moment() == Moment::AfterClear) boards.clear_rows(outcome.full);
     return weigh(terms, boards, outcome);
