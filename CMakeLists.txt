@@ -4,6 +4,7 @@ project(minolab VERSION 0.1.0 DESCRIPTION "A testbed for Tetris search" LANGUAGE
 option(MINOLAB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MINOLAB_BENCH "Build minolab-bench" ${PROJECT_IS_TOP_LEVEL})
 option(MINOLAB_MPI "Spread long runs over machines, if MPI is found" ON)
+option(MINOLAB_UNITY "Compile source files in batches: a clean build takes half the time, a rebuild longer" ON)
 option(MINOLAB_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -13,6 +14,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD ${MINOLAB_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_package(xsimd REQUIRED)

@@ -65,7 +65,7 @@ void time_game(benchmark::State& state, const char* rule_set, MoveSet moves) {
 }
 
 template <class... Arguments>
-void add(const std::string& name, Arguments... arguments) {
+void add_reach(const std::string& name, Arguments... arguments) {
     benchmark::RegisterBenchmark(name.c_str(), arguments...)->Unit(benchmark::kMicrosecond);
 }
 
@@ -76,15 +76,15 @@ void register_reach() {
         "...#....../..##...#../#.##..###./##.#.####./###..#.###/.####.####/###.######/#####.##.#";
     for (const Isa isa : kAllIsas) {
         if (!is_available(isa)) continue;
-        add(fmt::format("reach/land_low/{}", name_of(isa)), time_landing, isa, 16);
-        add(fmt::format("reach/land_high/{}", name_of(isa)), time_landing, isa, 32);
-        add(fmt::format("reach/perft_empty/{}", name_of(isa)), time_perft, isa, "");
-        add(fmt::format("reach/perft_messy/{}", name_of(isa)), time_perft, isa, kMessy);
+        add_reach(fmt::format("reach/land_low/{}", name_of(isa)), time_landing, isa, 16);
+        add_reach(fmt::format("reach/land_high/{}", name_of(isa)), time_landing, isa, 32);
+        add_reach(fmt::format("reach/perft_empty/{}", name_of(isa)), time_perft, isa, "");
+        add_reach(fmt::format("reach/perft_messy/{}", name_of(isa)), time_perft, isa, kMessy);
     }
     for (const char* rules : {"guideline", "blockbattle"}) {
-        add(fmt::format("reach/search_{}/drop", rules), time_game, rules, MoveSet::Drop);
-        add(fmt::format("reach/search_{}/reach", rules), time_game, rules, MoveSet::Reach);
-        add(fmt::format("reach/search_{}/auto", rules), time_game, rules, MoveSet::Auto);
+        add_reach(fmt::format("reach/search_{}/drop", rules), time_game, rules, MoveSet::Drop);
+        add_reach(fmt::format("reach/search_{}/reach", rules), time_game, rules, MoveSet::Reach);
+        add_reach(fmt::format("reach/search_{}/auto", rules), time_game, rules, MoveSet::Auto);
     }
 }
 

@@ -57,6 +57,10 @@ target_link_libraries(minolab_experiments
   PUBLIC minolab_reports minolab_search nlohmann_json::nlohmann_json
   PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
 
+# Nearly all of this is JSON and text, which full optimisation only makes slow to build. These run for every move.
+target_compile_options(minolab_experiments PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set_source_files_properties(play.cpp replication.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
+
 if(MPI_CXX_FOUND)
   target_include_directories(minolab_experiments SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
   # Not the imported target, which on Debian brings the flags that MPICH itself was built with.

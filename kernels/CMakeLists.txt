@@ -5,6 +5,7 @@ minolab_library(kernels course.cpp evaluator.cpp feature.cpp isa.cpp reference/f
 function(minolab_add_isa name enum arch bytes)
   set(target minolab_kernels_${name})
   add_library(${target} OBJECT simd/best_drop.cpp simd/place.cpp simd/rank_drops.cpp simd/reach.cpp simd/table.cpp)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # their time goes to optimising, which batches cannot share
   target_link_libraries(${target} PRIVATE minolab_options)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:minolab_kernels,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(${target} PRIVATE MINOLAB_ISA=${name} MINOLAB_ISA_ENUM=${enum} MINOLAB_VECTOR_BYTES=${bytes})

@@ -17,4 +17,5 @@ minolab_library(search
   search_bot.cpp
   value.cpp
 )
+set_source_files_properties(expectimax.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # its classes hold unnamed types
 target_link_libraries(minolab_search PUBLIC minolab_kernels PRIVATE TBB::tbb fmt::fmt)

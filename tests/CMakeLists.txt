@@ -28,6 +28,7 @@ add_executable(minolab-tests
 target_include_directories(minolab-tests PRIVATE .)
 target_compile_definitions(minolab-tests PRIVATE MINOLAB_CATCH_VERSION=${Catch2_VERSION_MAJOR}
                            MINOLAB_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" MINOLAB_PROGRAM_FOLDER="$<TARGET_FILE_DIR:minolab>")
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(minolab-tests minolab)
 if(MPI_CXX_FOUND)
   target_compile_definitions(minolab-tests PRIVATE MINOLAB_MPIEXEC="${MPIEXEC_EXECUTABLE}")

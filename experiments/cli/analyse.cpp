@@ -11,7 +11,7 @@
 #include "experiments/formats/table_reader.hpp"
 #include "experiments/runner/signals.hpp"
 
-namespace minolab {
+namespace minolab::commands::analyse {
 namespace {
 
 Json held_flag(std::string_view text) {
@@ -65,7 +65,7 @@ Json run(Json& config, Session& session) {
 
     Json result = {{"board", config["board"]}, {"queue", queue_text(position.pieces)}};
     result["held"] = position.held ? Json(std::string(1, letter_of(*position.held))) : Json();
-    result.update(analyse(Player(setup, session.isa()), position));
+    result.update(minolab::analyse(Player(setup, session.isa()), position));
     if (was_interrupted()) config["work"] = {{"depth", result["depths"].size()}};
     return result;
 }
@@ -116,7 +116,7 @@ Json csv_rows(const Json& result) {
 
 }  // namespace
 
-Command analyse_command() {
+Command command() {
     std::vector<Flag> flags = opening_flags("the known pieces, current first, such as TSZ (default: the seed's first)");
     flags.push_back({"held", "PIECE", "the piece in hold (default: none)", held_flag});
     flags.push_back({"combo", "N", "the combo counter (default: 0)", counter_flag});
@@ -137,4 +137,4 @@ Command analyse_command() {
             .csv_rows = csv_rows};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::analyse

@@ -8,22 +8,26 @@
 namespace minolab {
 
 // Each is defined in the file of its name.
-Command info_command();
-Command features_command();
-Command analyse_command();
-Command perft_command();
-Command play_command();
-Command endure_command();
-Command survival_command();
-Command sweep_command();
-Command profile_command();
-Command report_command();
-Command rerun_command();
+// clang-format off
+namespace commands::info { Command command(); }
+namespace commands::features { Command command(); }
+namespace commands::analyse { Command command(); }
+namespace commands::perft { Command command(); }
+namespace commands::play { Command command(); }
+namespace commands::endure { Command command(); }
+namespace commands::survival { Command command(); }
+namespace commands::sweep { Command command(); }
+namespace commands::profile { Command command(); }
+namespace commands::report { Command command(); }
+namespace commands::rerun { Command command(); }
+// clang-format on
 
 std::span<const Command> all_commands() {
     static const std::vector<Command> commands = {
-        info_command(),     features_command(), analyse_command(), perft_command(),  play_command(),  endure_command(),
-        survival_command(), sweep_command(),    profile_command(), report_command(), rerun_command(),
+        commands::info::command(),     commands::features::command(), commands::analyse::command(),
+        commands::perft::command(),    commands::play::command(),     commands::endure::command(),
+        commands::survival::command(), commands::sweep::command(),    commands::profile::command(),
+        commands::report::command(),   commands::rerun::command(),
     };
     return commands;
 }

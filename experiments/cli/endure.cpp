@@ -8,7 +8,7 @@
 #include "experiments/endurance.hpp"
 #include "experiments/formats/numbers.hpp"
 
-namespace minolab {
+namespace minolab::commands::endure {
 namespace {
 
 Json streams_flag(std::string_view text) { return parse_count(text, 1, 100'000); }
@@ -34,7 +34,7 @@ std::string text(const Json& result) {
 
 }  // namespace
 
-Command endure_command() {
+Command command() {
     return {
         .name = "endure",
         .summary = "Play on to a number of lines or a time, starting again after each death.",
@@ -53,4 +53,4 @@ Command endure_command() {
         .text = text};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::endure

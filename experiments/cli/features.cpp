@@ -8,7 +8,7 @@
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/game_fumen.hpp"
 
-namespace minolab {
+namespace minolab::commands::features {
 namespace {
 
 void configure(const Arguments& arguments, Json& config) {
@@ -61,7 +61,7 @@ Json csv_rows(const Json& result) {
 
 }  // namespace
 
-Command features_command() {
+Command command() {
     return {.name = "features",
             .summary = "Measure every board feature, and with --bot each term's share of the score.",
             .examples = {"minolab features --board '##......../###..#..#./#########.'",
@@ -74,4 +74,4 @@ Command features_command() {
             .csv_rows = csv_rows};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::features

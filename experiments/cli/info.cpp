@@ -9,7 +9,7 @@
 #include "experiments/formats/builtin.hpp"
 #include "experiments/formats/rules_file.hpp"
 
-namespace minolab {
+namespace minolab::commands::info {
 namespace {
 
 Json text_flag(std::string_view text) { return text; }
@@ -79,7 +79,7 @@ Json csv_rows(const Json& result) {
 
 }  // namespace
 
-Command info_command() {
+Command command() {
     return {.name = "info",
             .summary = "List the instruction sets, bots, rules and features that this build and CPU offer.",
             .examples = {"minolab info", "minolab info --bot dt20 > mine.toml"},
@@ -91,4 +91,4 @@ Command info_command() {
             .csv_rows = csv_rows};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::info

@@ -12,7 +12,7 @@
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/runner/signals.hpp"
 
-namespace minolab {
+namespace minolab::commands::perft {
 namespace {
 
 /// Far more than could ever be counted, unless nearly every sequence ends early.
@@ -35,7 +35,7 @@ Json run(Json& config, Session& session) {
         throw InputError(
             fmt::format("--queue: perft takes 1 to {} pieces, not {}", kLongestQueue, opening.pieces.size()));
     }
-    const PerftResult counted = perft(rules, opening.board, opening.pieces, rules.moves, session.isa(), &cancel_flag());
+    const PerftResult counted = minolab::perft(rules, opening.board, opening.pieces, rules.moves, session.isa(), &cancel_flag());
     Json result = {{"board", config["board"]}, {"queue", config["queue"]}, {"counts", counted.counts}};
     if (!config.at("divide")) return result;
     Json& branches = result["divide"] = Json::array();
@@ -80,7 +80,7 @@ std::string text(const Json& result) {
 
 }  // namespace
 
-Command perft_command() {
+Command command() {
     std::vector<Flag> flags = opening_flags("the pieces to place, in order, such as IOLJ");
     flags.push_back({"moves", "drop|reach|auto", "straight drops, or every reachable placement (default: the rules')"});
     flags.push_back({"spins", "", "count the same cells once for each spin that they can be reached with"});
@@ -99,4 +99,4 @@ Command perft_command() {
         .csv_rows = csv_rows};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::perft

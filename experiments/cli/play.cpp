@@ -16,7 +16,7 @@
 #include "experiments/runner/signals.hpp"
 #include "experiments/stream.hpp"
 
-namespace minolab {
+namespace minolab::commands::play {
 namespace {
 
 /// A failure here must not lose the result.
@@ -71,7 +71,7 @@ std::string text(const Json& result) {
 
 }  // namespace
 
-Command play_command() {
+Command command() {
     std::vector<Flag> flags = opening_flags("the first pieces, all known from the start; the seed's follow");
     flags.insert(flags.begin(), {"pieces", "N", "stop after this many (default: play to the death)", count_flag});
     flags.push_back({"record", "FILE", "save the result with every move and its terms, for `minolab report`"});
@@ -86,4 +86,4 @@ Command play_command() {
             .text = text};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::play

@@ -13,7 +13,7 @@
 #include "reports/sections/timings.hpp"
 #include "search/ranker.hpp"
 
-namespace minolab {
+namespace minolab::commands::profile {
 namespace {
 
 reports::Profile profile_in(const Json& result) {
@@ -86,7 +86,7 @@ Json csv_rows(const Json& result) {
 
 }  // namespace
 
-Command profile_command() {
+Command command() {
     return {
         .name = "profile",
         .summary = "Time every kernel on every ISA, and whole searches, for comparing CPUs or commits.",
@@ -105,4 +105,4 @@ Command profile_command() {
         .csv_rows = csv_rows};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::profile

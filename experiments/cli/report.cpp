@@ -10,7 +10,7 @@
 #include "experiments/formats/numbers.hpp"
 #include "experiments/formats/text.hpp"
 
-namespace minolab {
+namespace minolab::commands::report {
 namespace {
 
 Json path_flag(std::string_view text) {
@@ -79,7 +79,7 @@ std::string text(const Json& result) {
 
 }  // namespace
 
-Command report_command() {
+Command command() {
     return {.name = "report",
             .summary = "Draw saved results, records and Google Benchmark JSON as one HTML page that opens offline.",
             .examples = {"minolab report sweep.json game.json --out report.html --figures figures/",
@@ -95,4 +95,4 @@ Command report_command() {
             .text = text};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::report

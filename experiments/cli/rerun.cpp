@@ -7,7 +7,7 @@
 #include "experiments/formats/numbers.hpp"
 #include "experiments/runner/signals.hpp"
 
-namespace minolab {
+namespace minolab::commands::rerun {
 namespace {
 
 /// Keys that tell of the machine and the clock, or of the run and not its outcome. The Pareto front rests on timings.
@@ -98,7 +98,7 @@ std::string text(const Json& result) {
 
 }  // namespace
 
-Command rerun_command() {
+Command command() {
     return {.name = "rerun",
             .summary = "Repeat a saved result from its own config, and exit with 1 if it differs.",
             .examples = {"minolab rerun result.json", "minolab rerun result.json --isa scalar --threads 1"},
@@ -108,4 +108,4 @@ Command rerun_command() {
             .text = text};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::rerun

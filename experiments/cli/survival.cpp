@@ -8,7 +8,7 @@
 #include "experiments/formats/numbers.hpp"
 #include "experiments/sweep.hpp"
 
-namespace minolab {
+namespace minolab::commands::survival {
 namespace {
 
 void configure(const Arguments& /*arguments*/, Json& config) {
@@ -59,7 +59,7 @@ std::string text(const Json& result) {
 
 }  // namespace
 
-Command survival_command() {
+Command command() {
     return {.name = "survival",
             .summary = "Estimate the mean lines a death, with a 95% interval.",
             .examples = {"minolab survival --size 10x8 --deaths 4000",
@@ -77,4 +77,4 @@ Command survival_command() {
             .text = text};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::survival

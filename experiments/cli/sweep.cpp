@@ -11,7 +11,7 @@
 #include "experiments/formats/numbers.hpp"
 #include "experiments/formats/settings.hpp"
 
-namespace minolab {
+namespace minolab::commands::sweep {
 namespace {
 
 /// 1..8, 1-8 or 1,2,4..6
@@ -159,7 +159,7 @@ Json csv_rows(const Json& result) { return result["rows"]; }
 
 }  // namespace
 
-Command sweep_command() {
+Command command() {
     return {.name = "sweep",
             .summary = "Measure cost and strength for each depth, and for any other options that are repeated.",
             .examples =
@@ -181,4 +181,4 @@ Command sweep_command() {
             .csv_rows = csv_rows};
 }
 
-}  // namespace minolab
+}  // namespace minolab::commands::sweep

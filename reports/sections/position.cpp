@@ -22,7 +22,7 @@ void add_shares(Chart& chart, const std::string& name, const Json& terms) {
     chart.series.push_back(std::move(series));
 }
 
-Table table_of(const std::vector<Json>& candidates) {
+Table candidates_table(const std::vector<Json>& candidates) {
     Table table{{"Rank", "Piece", "Cells (x,y)", "Value"}};
     for (const Json& term : candidates[0]["terms"].items()) table.columns.push_back(term["name"].text());
     for (double rank = 1; const Json& candidate : candidates) {
@@ -46,7 +46,7 @@ void add_candidates(const Json& result, const std::vector<Json>& candidates, Sec
         if (i < kCompared) add_shares(shares, name, candidate["terms"]);
     }
     section.add("The best candidates", "Each with its value after the whole search. Higher is better.", gallery,
-                table_of(candidates));
+                candidates_table(candidates));
     section.add("The candidates, term by term",
                 "The shares add up to a move's one-ply score. A deeper search may rank the moves otherwise.", shares);
 }

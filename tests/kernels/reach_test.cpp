@@ -73,7 +73,7 @@ std::multiset<Found> found_by_kernel(Isa isa, const Course& course, const std::v
     return found;
 }
 
-void check_random_case(std::uint64_t seed, int most_boards) {
+void check_random_course(std::uint64_t seed, int most_boards) {
     INFO("seed " << seed);
     Dice dice(seed);
     const Field field{dice.roll(kMinSide, kMaxWidth), dice.roll(kMinSide + 2, kMaxHeight),
@@ -112,11 +112,11 @@ void check_random_case(std::uint64_t seed, int most_boards) {
 }
 
 TEST_CASE("every ISA finds the placements and spins that a breadth-first search finds, under any movement") {
-    for (std::uint64_t seed = 1; seed <= 2500; ++seed) check_random_case(seed, 8);
+    for (std::uint64_t seed = 1; seed <= 2500; ++seed) check_random_course(seed, 8);
 }
 
 TEST_CASE("the flood fill agrees with the search on full and part-filled vectors", "[emulated]") {
-    for (std::uint64_t seed = 10'001; seed <= 10'030; ++seed) check_random_case(seed, 200);
+    for (std::uint64_t seed = 10'001; seed <= 10'030; ++seed) check_random_course(seed, 200);
 }
 
 TEST_CASE("counting after moves agrees with playing them and searching", "[emulated]") {

@@ -16,7 +16,7 @@ namespace minolab::test {
 namespace {
 
 /// In floating point and the weights' units. It shares with the search only Rules::after and what picks the samples.
-class NaiveSearch {
+class NaiveChoices {
 public:
     struct Node {
         Board board;
@@ -35,7 +35,7 @@ public:
         double value = 0;
     };
 
-    NaiveSearch(const BotSpec& bot, const Rules& rules, const Position& root)
+    NaiveChoices(const BotSpec& bot, const Rules& rules, const Position& root)
         : options_(bot.search), rules_(rules), root_(root), scoring_(bot.terms, rules.field, bot.moment) {}
 
     std::vector<Child> search_root() {
@@ -196,7 +196,7 @@ BotSpec random_bot(Dice& dice) {
     return bot;
 }
 
-Position random_position(Dice& dice, const Rules& rules) {
+Position random_position_under(Dice& dice, const Rules& rules) {
     const GameLoop loop(rules);
     Game game = loop.start({static_cast<std::uint64_t>(dice.roll(0, 1'000'000))});
     for (int passed = dice.roll(0, 25); passed > 0; --passed) loop.apply(game, {});
@@ -216,16 +216,16 @@ TEST_CASE("with reach, hold, skips and bags the search gives the values and node
         Dice dice(seed);
         const Rules rules = random_rules(dice);
         BotSpec spec = random_bot(dice);
-        const Position position = random_position(dice, rules);
+        const Position position = random_position_under(dice, rules);
         INFO("seed " << seed << " under " << rules.name);
-        NaiveSearch naive(spec, rules, position);
-        const std::vector<NaiveSearch::Child> expected = naive.search_root();
+        NaiveChoices naive(spec, rules, position);
+        const std::vector<NaiveChoices::Child> expected = naive.search_root();
         for (const Isa isa : available_isas()) {
             INFO(name_of(isa));
             const SearchBot bot(spec, rules, isa);
             const Analysis analysis = bot.analyse(position);
             REQUIRE(analysis.candidates.size() == expected.size());
-            for (const NaiveSearch::Child& child : expected) {
+            for (const NaiveChoices::Child& child : expected) {
                 const auto found = std::ranges::find(analysis.candidates, child.action, [](const RatedMove& one) {
                     return Action{one.move, one.manner};
                 });
@@ -250,7 +250,7 @@ TEST_CASE("auto decides as reach does, in a batch as alone, on one thread as on 
         BotSpec spec = random_bot(dice);
         std::vector<Position> positions(150);
         std::vector<const Position*> list;
-        for (Position& position : positions) list.push_back(&(position = random_position(dice, rules)));
+        for (Position& position : positions) list.push_back(&(position = random_position_under(dice, rules)));
 
         spec.search.moves = MoveSet::Auto;
         std::vector<Decision> together(positions.size());
@@ -272,7 +272,7 @@ TEST_CASE("every choice has a path, which replays to the same cells with the sam
         Dice dice(seed);
         Rules rules = random_rules(dice);
         rules.movement.half_turns = dice.chance(30);
-        Position position = random_position(dice, rules);
+        Position position = random_position_under(dice, rules);
         if (dice.chance(50)) (position.pieces = {}).push_back(Piece::T);
         BotSpec spec = load_bot("dellacherie").bot;
         spec.search.moves = MoveSet::Auto;
