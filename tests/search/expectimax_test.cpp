@@ -253,7 +253,7 @@ TEST_CASE("by default a first drop with no legal follow-up ranks last") {
     spec.terms.push_back({{Feature::ColumnHeight, 1}, -100});
     spec.search.depth = 2;
     Position position;
-    position.board = draw("..#../..#../..##./..###");
+    position.board = draw("..#../..#../...#./...##");
     position.pieces.push_back(Piece::O);
     position.pieces.push_back(Piece::I);
     const Analysis analysis = SearchBot(spec, rules, best_isa()).analyse(position);
