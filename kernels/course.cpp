@@ -21,6 +21,17 @@ Course::Turn turn_of(const States& states, int from, Rotation rotation) {
     return turn;
 }
 
+int headroom_for(const Course::Turn& turn, int places_before, int places_after) {
+    int rows = 1;
+    const std::span tests(turn.tests.data(), turn.count);
+    for (int x = 0; x < places_before; ++x) {
+        const auto first =
+            std::ranges::find_if(tests, [&](Cell test) { return x + test.x >= 0 && x + test.x < places_after; });
+        if (first != tests.end()) rows = std::max(rows, -first->y);
+    }
+    return rows;
+}
+
 /// In the open a piece falls until it has room to turn, turns without kicks and slides to any column.
 int open_height_of(const Course& course, const States& states, Cell origin) {
     constexpr int kTallestShape = 4;
@@ -36,7 +47,8 @@ int open_height_of(const Course& course, const States& states, Cell origin) {
     if (course.spawn.y + kShapes[states[0].shape].height() > course.roof) return -1;
     lowest -= std::max(0, highest - course.roof);
     // The roof must not decide which kick is taken, either.
-    return std::min(lowest, course.roof - kTallestShape - course.farthest_up) - course.farthest_down + 1;
+    return std::min(lowest - course.headroom, course.roof - kTallestShape - course.farthest_up - course.farthest_down) +
+           1;
 }
 
 }  // namespace
@@ -61,6 +73,8 @@ Course::Course(const Movement& movement, const Field& whole_field, Piece moving,
             // A turn onto the same cells always fits, and goes nowhere.
             if (!movement.allows(rotation) || turn.to == from) continue;
             stance.turns[stance.turn_count++] = turn;
+            const auto places = [&](int state) { return field.width - kShapes[given[state].shape].width + 1; };
+            headroom = std::max(headroom, headroom_for(turn, places(from), places(turn.to)));
             for (const Cell test : std::span(turn.tests.data(), turn.count)) {
                 farthest_down = std::max(farthest_down, -test.y);
                 farthest_up = std::max(farthest_up, test.y);

@@ -38,6 +38,9 @@ struct Course {
     int farthest_down = 1;  ///< The most rows that one input lowers a picture.
     int farthest_up = 0;
     int farthest_across = 1;
+    /// The rows above a stack from which one input can end below its top. Higher up, a turn takes the first test that
+    /// clears the walls, and never comes to the kicks that go further down.
+    int headroom = 1;
     /// On a stack no higher than this, the piece surely reaches every place above it that leads anywhere lower.
     int open_height = -1;
 };

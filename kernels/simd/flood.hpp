@@ -8,7 +8,7 @@
 //     reached    0 0 0 0 0 1 0 0     blocked - reached borrows down to the next blocked row:
 //     fallen     0 0 1 1 1 1 0 0     reached | (blocked - reached) & ~blocked
 //
-// The floor is the sign bit. So a shift of `blocked` brings in more floor from one end, and open sky from the other.
+// The floor is the sign bit, so a shift of `blocked` to the right brings in more floor.
 #pragma once
 
 #include "kernels/course.hpp"
@@ -36,6 +36,11 @@ public:
     MINOLAB_INLINE V up(V bits) const { return bits >> rows_; }
     /// A product of 16-bit lanes takes half the micro-operations of a shift.
     MINOLAB_INLINE V down(V bits) const { return kWordBytes<V> == 2 ? bits * factor_ : bits << rows_; }
+    /// The same, but the rows that it brings in are as the top one was: open under the sky, and blocked in a wall.
+    MINOLAB_INLINE V down_from_beyond(V blocked) const {
+        const V top = blocked & splat<V>(1);
+        return down(blocked + top) - top;
+    }
 
 private:
     int rows_;
@@ -211,7 +216,9 @@ private:
     /// Every bit, in the lanes that have any. None has the floor.
     MINOLAB_INLINE static V is_set(V rows) { return none() - is_positive(rows); }
     /// The rows from which a step of `dy` ends in one of these.
-    MINOLAB_INLINE static V seen_from(int dy, V rows) { return dy > 0 ? rows << dy : rows >> -dy; }
+    MINOLAB_INLINE static V seen_from(int dy, V rows) {
+        return dy > 0 ? Shift<V>(dy).down_from_beyond(rows) : rows >> -dy;
+    }
 
     /// The rows in which the cells would overlap the stack, and the floor.
     MINOLAB_INLINE V overlapping(const std::array<Cell, 4>& cells, int x) const {
@@ -327,7 +334,8 @@ private:
         const Shift<V> shift(dy > 0 ? dy : -dy);
         const auto up = [&](V bits) { return shift.up(bits); };
         const auto down = [&](V bits) { return shift.down(bits); };
-        dy > 0 ? with(up, down) : with(down, up);
+        if (dy < 0) return with(down, up);
+        with(up, [&](V taken) { return shift.down_from_beyond(taken); });
     }
 
     /// The rows of column x in which the turn, unkicked, crosses a wall and meets nothing else.

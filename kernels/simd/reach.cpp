@@ -52,7 +52,7 @@ public:
         : course_(course),
           drops_only_(drops_only),
           sink_(sink),
-          tallest_(Flood<V>::kTop + 1 - std::max(course.farthest_down, kSpinBox)),
+          tallest_(Flood<V>::kTop + 1 - std::max(course.headroom, course.spins == SpinRule::None ? 0 : kSpinBox)),
           tallest_open_(std::min(tallest_, course.open_height)),
           holds_spawn_(course.spawn.y + course.spawn_tries + course.farthest_up <= Flood<V>::kTop + 1),
           wider_(course, drops_only, sink) {}

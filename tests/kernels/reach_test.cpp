@@ -87,7 +87,8 @@ void check_random_course(std::uint64_t seed, int most_boards) {
     std::vector<Board> boards(dice.roll(1, most_boards));
     std::multiset<Found> expected;
     for (int parent = 0; Board & board : boards) {
-        const int tallest = std::min(course.field.height, std::array{6, 12, 14, 29, kMaxHeight}[dice.roll(0, 4)]);
+        const int tallest =
+            std::min(course.field.height, std::array{6, 13, 15, 31, kMaxHeight}[dice.roll(0, 4)] - dice.roll(0, 1));
         board = dice.chance(50) ? littered_board(dice, field, tallest) : random_board(dice, field, tallest);
         const reference::Grid grid(course.field, board);
         reference::Reach(movement, field, board, piece, solid_rows).for_each([&](Placement one) {
