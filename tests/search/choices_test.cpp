@@ -250,6 +250,7 @@ TEST_CASE("auto decides as reach does, in a batch as alone, on one thread as on 
         BotSpec spec = random_bot(dice);
         std::vector<Position> positions(150);
         std::vector<const Position*> list;
+        list.reserve(positions.size());
         for (Position& position : positions) list.push_back(&(position = random_position_under(dice, rules)));
 
         spec.search.moves = MoveSet::Auto;
