@@ -59,7 +59,7 @@ target_link_libraries(minolab_experiments
 
 # Nearly all of this is JSON and text, which full optimisation only makes slow to build. These run for every move.
 target_compile_options(minolab_experiments PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-set_source_files_properties(play.cpp replication.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
+set_source_files_properties(play.cpp replication.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 if(MPI_CXX_FOUND)
   target_include_directories(minolab_experiments SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})

@@ -46,10 +46,10 @@ struct WeightPair {
 /// A piece has 58 drops on the widest field; the rest is room to load a whole vector.
 inline constexpr int kMaxDrops = 64;
 
-/// Drops in generation order, without their rows. The entries after the last are 0.
+/// Drops in generation order. The entries after the last are 0.
 struct DropList {
     int count = 0;
-    std::array<std::int16_t, kMaxDrops> moves{};    ///< Move::code with y = 0
+    std::array<std::int16_t, kMaxDrops> moves{};    ///< Move::code
     std::array<std::int16_t, kMaxDrops> nibbles{};  ///< Shape::nibbles
 };
 
@@ -61,6 +61,7 @@ public:
 
     const Field& field() const { return field_; }
     Moment moment() const { return moment_; }
+    /// Every drop of the piece, with y = 0.
     const DropList& drops(Piece piece) const { return drops_[index_of(piece)]; }
 
     std::span<const Term> all_terms() const { return all_terms_; }

@@ -8,6 +8,12 @@
 namespace minolab::MINOLAB_ISA {
 namespace {
 
+template <class V>
+MINOLAB_INLINE Moves<V> moves_from(const DropList& drops, int first) {
+    return {from_lanes<V>([&](int lane) { return drops.moves[first + lane]; }),
+            from_lanes<V>([&](int lane) { return drops.nibbles[first + lane]; })};
+}
+
 /// The row on which each lane's shape comes to rest.
 template <class V>
 MINOLAB_INLINE V landing_rows(const ByteTable& heights, const Moves<V>& moves) {
@@ -22,29 +28,21 @@ MINOLAB_INLINE V landing_rows(const ByteTable& heights, const Moves<V>& moves) {
     return base;
 }
 
-/// Builds and scores the child of each drop in the list.
+/// Builds and scores the child of each move in the list, which has their rows.
 template <class V, int Width = 0>
 [[gnu::noinline]] BestDrop best_of_list(const Evaluator& evaluator, const Board& board, const DropList& drops) {
     const Field& field = evaluator.field();
     if constexpr (Width == 0 && kWordBytes<V> == 2) {
         if (field.width == Field{}.width) return best_of_list<V, Field{}.width>(evaluator, board, drops);
     }
-    ByteTable heights{};
-    for (int x = 0; x < (Width == 0 ? field.width : Width); ++x)
-        heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
     const auto column_of = [&](int x) { return splat<V>(static_cast<std::int64_t>(board.columns[x])); };
 
     std::array<Scores<V>, kMaxDrops / kLanes<V>> scores;
-    std::array<Spilled<V>, kMaxDrops / kLanes<V>> codes;
     Scores<V> highest = Scores<V>::all(kIllegal);
     std::uint64_t legal = (std::uint64_t{1} << drops.count) - 1;
     int vectors = 0;
     for (int first = 0; first < drops.count; first += kLanes<V>, ++vectors) {
-        Moves<V> moves{from_lanes<V>([&](int lane) { return drops.moves[first + lane]; }),
-                       from_lanes<V>([&](int lane) { return drops.nibbles[first + lane]; })};
-        moves.codes = moves.codes + landing_rows(heights, moves);
-        codes[vectors].store(moves.codes);
-
+        const Moves<V> moves = moves_from<V>(drops, first);
         Boards<V, Width> children(field);
         const Outcome<V> outcome = lock(field, column_of, moves, children);
         scores[vectors] = weigh_locked(evaluator, evaluator.terms(), children, outcome);
@@ -58,9 +56,23 @@ template <class V, int Width = 0>
     const Score best = highest.highest_lane();
     std::uint64_t worse = 0;
     for (int i = 0; i < vectors; ++i) worse |= std::uint64_t{scores[i].lanes_other_than(best)} << i * kLanes<V>;
-    const int drop = std::countr_one(worse);
-    return {Move{static_cast<std::int16_t>(codes[drop / kLanes<V>][drop % kLanes<V>])},
-            static_cast<std::int16_t>(std::popcount(legal))};
+    return {Move{drops.moves[std::countr_one(worse)]}, static_cast<std::int16_t>(std::popcount(legal))};
+}
+
+template <class V>
+BestDrop best_of_all(const Evaluator& evaluator, const Board& board, Piece piece) {
+    ByteTable heights{};
+    for (int x = 0; x < evaluator.field().width; ++x)
+        heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
+    DropList drops = evaluator.drops(piece);
+    for (int first = 0; first < drops.count; first += kLanes<V>) {
+        const Moves<V> moves = moves_from<V>(drops, first);
+        Spilled<V> landed;
+        landed.store(moves.codes + landing_rows(heights, moves));
+        for (int lane = 0; lane < kLanes<V>; ++lane)
+            drops.moves[first + lane] = static_cast<std::int16_t>(landed[lane]);
+    }
+    return best_of_list<V>(evaluator, board, drops);
 }
 
 /// Scores a shape in every column at once by what it changes. Of the drops that clear nothing, that leaves only the
@@ -99,29 +111,26 @@ public:
         unrolled<kCount>(
             [&](auto i) { bests |= std::uint64_t{~scores[i].lanes_other_than(best) & kColumnLanes} << kMaxWidth * i; });
         bests &= plain;
-        if (clearing != 0 || plain == 0)
-            return best_with_clears(kFirst, clearing, bests & -bests, std::popcount(plain));
-        const int drop = std::countr_zero(bests);
-        const int x = drop % kMaxWidth;
-        return {Move::at(kFirst + drop / kMaxWidth, x, bases[drop / kMaxWidth][x]),
-                static_cast<std::int16_t>(std::popcount(plain))};
+        const auto move_of = [&](int drop) {
+            const int x = drop % kMaxWidth;
+            return Move::at(kFirst + drop / kMaxWidth, x, bases[drop / kMaxWidth][x]);
+        };
+        const auto plain_count = static_cast<std::int16_t>(std::popcount(plain));
+        if (clearing == 0) return {plain == 0 ? Move{} : move_of(std::countr_zero(bests)), plain_count};
+
+        DropList list;
+        for (std::uint64_t drops = clearing | (bests & -bests); drops != 0; drops &= drops - 1, ++list.count) {
+            const Move move = move_of(std::countr_zero(drops));
+            list.moves[list.count] = move.code;
+            list.nibbles[list.count] = kShapeNibbles[move.shape_index()];
+        }
+        BestDrop winner = best_of_list<V>(evaluator_, board_, list);
+        winner.legal += std::max(plain_count - 1, 0);
+        return winner;
     }
 
 private:
     static constexpr std::uint32_t kColumnLanes = (1U << kMaxWidth) - 1;
-
-    [[gnu::noinline]] BestDrop best_with_clears(int first_shape, std::uint64_t clearing, std::uint64_t best_plain,
-                                                int plain_count) const {
-        DropList list;
-        for (std::uint64_t drops = clearing | best_plain; drops != 0; drops &= drops - 1, ++list.count) {
-            const int shape = first_shape + std::countr_zero(drops) / kMaxWidth;
-            list.moves[list.count] = Move::at(shape, std::countr_zero(drops) % kMaxWidth, 0).code;
-            list.nibbles[list.count] = kShapes[shape].nibbles();
-        }
-        BestDrop best = best_of_list<V>(evaluator_, board_, list);
-        best.legal += std::max(plain_count - 1, 0);
-        return best;
-    }
 
     const Evaluator& evaluator_;
     const Board& board_;
@@ -137,7 +146,7 @@ BestDrop best_on_low_board(const Evaluator& evaluator, const Board& board, Piece
         (std::make_integer_sequence<int, kPieceCount>{});
         if (evaluator.untracked_terms().empty()) return (Shortlist<V>(evaluator, board).*kBest[index_of(piece)])();
     }
-    return best_of_list<V>(evaluator, board, evaluator.drops(piece));
+    return best_of_all<V>(evaluator, board, piece);
 }
 
 }  // namespace
@@ -146,8 +155,8 @@ BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece) 
     if constexpr (sizeof(NarrowestWord) == 2) {
         const int height = board.height();
         if (height <= kTallest16) return best_on_low_board<Vector<NarrowestWord>>(evaluator, board, piece);
-        if (height <= kTallest32) return best_of_list<Vector<std::int32_t>>(evaluator, board, evaluator.drops(piece));
-        return best_of_list<Vector<std::int64_t>>(evaluator, board, evaluator.drops(piece));
+        if (height <= kTallest32) return best_of_all<Vector<std::int32_t>>(evaluator, board, piece);
+        return best_of_all<Vector<std::int64_t>>(evaluator, board, piece);
     }
     // With one lane, a lone parent is already a full vector.
     const std::array parents = {&board};

@@ -27,9 +27,14 @@ public:
 
     MINOLAB_INLINE V base() const { return base_; }
 
+    /// A piece only ever covers empty cells, so it fills a row that lacks just as many cells as it has there.
     MINOLAB_INLINE V full_rows() const {
-        V full = parents_.full_left[left_ - 1] & parents_.full_right[left_ + kWidth];
-        unrolled<kWidth>([&](auto i) { full = full & (column(i) | lifted<kShape.columns[i]>()); });
+        V full = constant(0);
+        unrolled<kHeight>([&](auto row) {
+            int cells = 0;
+            for (int i = 0; i < kWidth; ++i) cells += kShape.has(i, row) ? 1 : 0;
+            full = full | (parents_.lacking[cells - 1] & lift_ << row);
+        });
         return full;
     }
 

@@ -2,7 +2,7 @@
 // "in column 0" is the drop in every column at once.
 #pragma once
 
-#include "kernels/simd/weigh.hpp"
+#include "kernels/simd/parents.hpp"
 
 namespace minolab::MINOLAB_ISA {
 
@@ -36,20 +36,15 @@ struct LoneParent {
         inside.store(select(lane_numbers < splat<V>(width), ~zero, zero));
 
         const std::int64_t wall = (std::int64_t{1} << std::min(field.height, kRows<V>)) - 1;
-        for (Sliding<V>* words : {&columns, &full_left, &full_right}) words->store(zero);
+        Spilled<V> narrowed{};
+        for (int x = 0; x < kMaxWidth; ++x) narrowed.set(x, static_cast<std::int64_t>(board.columns[x]));
+        const V column = narrowed.load();
+        columns.store(column);
         columns.set(-1, wall);
         columns.set(width, wall);
-        full_left.set(-1, ~0);
-        full_right.set(width, ~0);
-        std::int64_t from_left = ~0;
-        std::int64_t from_right = ~0;
-        for (int x = 0; x < width; ++x) {
-            columns.set(x, static_cast<std::int64_t>(board.columns[x]));
-            full_left.set(x, from_left &= static_cast<std::int64_t>(board.columns[x]));
-            full_right.set(width - 1 - x, from_right &= static_cast<std::int64_t>(board.columns[width - 1 - x]));
-        }
+        const auto rows = nearly_full_rows(width, [&](int x) { return static_cast<std::int64_t>(board.columns[x]); });
+        unrolled<4>([&](auto i) { lacking[i] = splat<V>(rows[i]); });
 
-        const V column = columns[0];
         const V stack = smear_down(column);
         stacks.store(stack);
         heights.store(count(stack));
@@ -62,9 +57,9 @@ struct LoneParent {
         }
         if (evaluator.uses(Change::HoleDepth)) has_hole.store(is_positive(stack ^ column));
         if (evaluator.uses(Change::RowsWithHoles)) {
-            std::int64_t rows = 0;
-            for (int x = 0; x < width; ++x) rows |= stacks.at(x) ^ columns.at(x);
-            rows_with_holes = splat<V>(rows);
+            std::int64_t holes = 0;
+            for (int x = 0; x < width; ++x) holes |= stacks.at(x) ^ columns.at(x);
+            rows_with_holes = splat<V>(holes);
         }
         if (evaluator.uses(Change::Diversity)) prepare_step_kinds();
         if (evaluator.uses(Change::Bumpiness)) {
@@ -87,8 +82,7 @@ struct LoneParent {
     Sliding<V> columns;
     Sliding<V> stacks;
     Sliding<V> heights;
-    Sliding<V> full_left;
-    Sliding<V> full_right;
+    std::array<V, 4> lacking;
     std::array<Sliding<V>, kPlanes<V>> walled_left;
     std::array<Sliding<V>, kPlanes<V>> walled_right;
     Sliding<V> has_hole;

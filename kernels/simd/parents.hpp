@@ -5,6 +5,24 @@
 
 namespace minolab::MINOLAB_ISA {
 
+/// The rows that lack exactly 1, 2, 3 and 4 cells, by counting the empty cells of all rows at once in binary.
+template <class ColumnOf, class Bits = std::invoke_result_t<ColumnOf, int>>
+MINOLAB_INLINE std::array<Bits, 4> nearly_full_rows(int width, ColumnOf column_of) {
+    Bits ones = ~column_of(0);
+    Bits twos = ones ^ ones;
+    Bits fours = twos;  // four or more
+    Bits over = twos;   // five or more
+    for (int x = 1; x < width; ++x) {
+        const Bits empty = ~column_of(x);
+        const Bits carry = ones & empty;
+        over = over | (fours & empty);
+        fours = fours | (twos & carry);
+        twos = twos ^ carry;
+        ones = ones ^ empty;
+    }
+    return {ones & ~twos & ~fours, ~ones & twos & ~fours, ones & twos & ~fours, fours & ~over};
+}
+
 /// Members that only some changes need are set only if the evaluator uses those.
 template <class V>
 struct Parents {
@@ -15,12 +33,9 @@ struct Parents {
           heights(boards.heights()),
           score(weigh(evaluator.tracked_terms(), boards, Outcome<V>{})),
           highest(max_height(boards)),
-          near_ceiling(any_bit(max(highest + splat<V>(4 + 1 - boards.height), splat<V>(0)))) {
+          near_ceiling(any_bit(max(highest + splat<V>(4 + 1 - boards.height), splat<V>(0)))),
+          lacking(nearly_full_rows(boards.width, [&](int x) { return columns[x]; })) {
         const int width = boards.width;
-        full_left[-1] = full_right[width] = ~splat<V>(0);
-        for (int x = 0; x < width; ++x) full_left[x] = full_left[x - 1] & columns[x];
-        for (int x = width - 1; x >= 0; --x) full_right[x] = full_right[x + 1] & columns[x];
-
         if (evaluator.uses(Change::WellSum)) prepare_wells();
         if (evaluator.uses(Change::HoleDepth)) {
             for (int x = 0; x < width; ++x) has_hole[x] = is_positive(stacks[x] ^ columns[x]);
@@ -50,8 +65,7 @@ struct Parents {
     V highest;
     bool near_ceiling;  ///< Whether a piece could reach the top row in some lane.
 
-    PerColumn<V> full_left;   ///< The rows filled in column x and every column left of it.
-    PerColumn<V> full_right;  ///< The same to the right.
+    std::array<V, 4> lacking;  ///< The rows that lack exactly 1, 2, 3 and 4 cells.
 
     /// The depths of the empty cells whose left neighbour is filled: a piece on their right makes them well cells.
     std::array<PerColumn<V>, kPlanes<V>> walled_left;

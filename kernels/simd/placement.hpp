@@ -5,6 +5,12 @@
 
 namespace minolab::MINOLAB_ISA {
 
+inline constexpr auto kShapeNibbles = [] {
+    std::array<std::int16_t, kShapeCount> nibbles{};
+    for (int shape = 0; shape < kShapeCount; ++shape) nibbles[shape] = kShapes[shape].nibbles();
+    return nibbles;
+}();
+
 /// A move in each lane.
 template <class V>
 struct Moves {
@@ -13,14 +19,9 @@ struct Moves {
 
     /// Spare lanes repeat the last move.
     MINOLAB_INLINE static Moves gather(const Move* moves, int count) {
-        static constexpr auto kNibbles = [] {
-            std::array<std::int16_t, kShapeCount> nibbles{};
-            for (int shape = 0; shape < kShapeCount; ++shape) nibbles[shape] = kShapes[shape].nibbles();
-            return nibbles;
-        }();
         const auto move = [&](int lane) { return moves[std::min(lane, count - 1)]; };
         return {from_lanes<V>([&](int lane) { return move(lane).code; }),
-                from_lanes<V>([&](int lane) { return kNibbles[move(lane).shape_index()]; })};
+                from_lanes<V>([&](int lane) { return kShapeNibbles[move(lane).shape_index()]; })};
     }
 
     MINOLAB_INLINE V x() const { return codes >> Move::kXShift & splat<V>(Move::kXMask); }
