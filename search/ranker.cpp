@@ -16,7 +16,12 @@ void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep, 
     std::array<std::size_t, kPieceCount> leftover_counts{};
     for (int first = 0, end = 0; first < size; first = end) {
         const PieceSet set = pieces[first];
-        while (end < size && pieces[end] == set) ++end;
+        // Among many games nearly every run is too short, and looking ahead tells so with a branch that predicts well.
+        const int needed = std::min(lanes - lanes / 4, size - first);
+        const bool may_fill =
+            ((pieces[first + needed - 1].bits ^ set.bits) | (pieces[first + needed / 2].bits ^ set.bits)) == 0;
+        ++end;
+        while (may_fill && end < size && pieces[end] == set) ++end;
         const int run = end - first;
         const int direct = run == size ? run : std::min(run, (run + lanes / 4) & -lanes);
         if (direct > 0) rank_run(boards.subspan(first, direct), first, set, keep);

@@ -110,7 +110,7 @@ std::string board_picture(const Json& result, const Json& cells) {
         rows[y][cell[0].get<std::size_t>()] = '@';
     }
     std::string picture;
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) picture += fmt::format("|{}|\n", *row);
+    for (const std::string& row : rows) picture.insert(0, fmt::format("|{}|\n", row));
     return picture + fmt::format("+{}+\n", std::string(width, '-'));
 }
 

@@ -35,7 +35,8 @@ Json run(Json& config, Session& session) {
         throw InputError(
             fmt::format("--queue: perft takes 1 to {} pieces, not {}", kLongestQueue, opening.pieces.size()));
     }
-    const PerftResult counted = minolab::perft(rules, opening.board, opening.pieces, rules.moves, session.isa(), &cancel_flag());
+    const PerftResult counted =
+        minolab::perft(rules, opening.board, opening.pieces, rules.moves, session.isa(), &cancel_flag());
     Json result = {{"board", config["board"]}, {"queue", config["queue"]}, {"counts", counted.counts}};
     if (!config.at("divide")) return result;
     Json& branches = result["divide"] = Json::array();

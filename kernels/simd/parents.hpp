@@ -9,7 +9,7 @@ namespace minolab::MINOLAB_ISA {
 template <class ColumnOf, class Bits = std::invoke_result_t<ColumnOf, int>>
 MINOLAB_INLINE std::array<Bits, 4> nearly_full_rows(int width, ColumnOf column_of) {
     Bits ones = ~column_of(0);
-    Bits twos = ones ^ ones;
+    auto twos = static_cast<Bits>(std::int16_t{0});
     Bits fours = twos;  // four or more
     Bits over = twos;   // five or more
     for (int x = 1; x < width; ++x) {

@@ -61,7 +61,7 @@ TEST_CASE("play starts from a board and a queue") {
     Sandbox box;
     const json game = box.result("play --board '#########./#########./#########./#########.' --queue I --pieces 1");
     CHECK(game["lines"] == 4);
-    CHECK(game["board"] == "");
+    CHECK(game["board"].get<std::string>().empty());
     CHECK(box.result("play --pieces 100000")["lines"] == 39'999);  // as a separate bitboard program gives
     CHECK(box.result("play --rules classic-after --size 10x6 --seed 3")["pieces"] == 89);
     CHECK(box.result("play --bot ai4 --pieces 3")["config"]["rules"]["size"] == "12x22");

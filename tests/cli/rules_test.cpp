@@ -1,4 +1,6 @@
 // Rule sets, reachable moves, perft and fumens, through the program.
+#include <fmt/core.h>
+
 #include <csignal>
 
 #include "support/catch.hpp"
@@ -89,7 +91,7 @@ TEST_CASE("a run with a hold, a bag and counters resumes from its checkpoint to 
     for (const std::string rules : {"guideline", "blockbattle"}) {
         const std::string run =
             "endure --lines 20000 --size 10x7 --hold on --randomiser 7-bag --threads 1 --rules " + rules;
-        const std::string saving = run + " --checkpoint " + rules + ".json --checkpoint-every 10ms";
+        const std::string saving = fmt::format("{} --checkpoint {}.json --checkpoint-every 10ms", run, rules);
         Sandbox::Process process = box.start("minolab " + saving);
         box.wait_for_change(rules + ".json");
         process.stop_with(SIGKILL);
