@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
@@ -28,9 +29,6 @@ std::uint64_t long_share(std::uint64_t total, std::uint64_t streams, std::uint64
     return even_share(whole, streams, stream) * kLongStream + (stream == whole % streams ? total % kLongStream : 0);
 }
 
-/// Numbers of games come from one fixed series, so that a tighter precision passes through those of a looser one.
-std::uint64_t more_games(std::uint64_t games) { return games + games / 16 + 1; }
-
 }  // namespace
 
 Endurance::Endurance(SharedPlayer player, const Goal& goal, std::optional<std::uint64_t> streams,
@@ -40,11 +38,20 @@ Endurance::Endurance(SharedPlayer player, const Goal& goal, std::optional<std::u
       has_fixed_streams_(streams.has_value()),
       stream_count_(streams.value_or(kMostStreams)),
       records_wanted_(death_records) {
-    if (!goal.precision) return;
-    precise_deaths_ = 1;
-    while (poisson_estimate(1, precise_deaths_).relative_half_width() > *goal.precision) {
-        precise_deaths_ = more_games(precise_deaths_);
-    }
+    if (goal.precision) precise_deaths_ = next_look_after(0);
+}
+
+/// At a steady rate the games that a precision needs are known beforehand. A bot whose games vary less needs fewer, and
+/// one whose games vary more needs more. The looks come from fixed series, so that a finer precision never stops
+/// before a coarser one, and can extend its run.
+std::uint64_t Endurance::next_look_after(std::uint64_t games) const {
+    constexpr std::uint64_t kFirstEarlyLook = 128;
+    const auto more = [](std::uint64_t count) { return count + count / 16 + 1; };
+    std::uint64_t look = 1;
+    while (poisson_estimate(1, look).relative_half_width() > *goal_.precision) look = more(look);
+    if (const std::uint64_t early = std::max(std::bit_ceil(games + 1), kFirstEarlyLook); early < look) return early;
+    while (look <= games) look = more(look);
+    return look;
 }
 
 Limit Endurance::share_of(std::uint64_t stream) const {
@@ -72,13 +79,26 @@ Tally Endurance::tally() const {
     return sum;
 }
 
-/// A run that may be cut short opens streams only as fast as it shows that it can play them long.
+Lifetimes Endurance::lifetimes() const {
+    const Tally sum = tally();
+    Lifetimes games{static_cast<double>(sum.lines), sum.deaths, static_cast<double>(sum.finished_lines),
+                    sum.finished_squares};
+    for (const Stream& stream : streams_) {
+        games.unfinished += stream.game_lines > 0 ? 1 : 0;
+        games.unfinished_squares += static_cast<double>(stream.game_lines) * static_cast<double>(stream.game_lines);
+    }
+    return games;
+}
+
+/// A run that may be cut short opens streams only as fast as it shows that it can play them long. Unless the bot dies
+/// at a steady rate, it also keeps its unfinished games few beside its deaths.
 std::vector<std::uint64_t> Endurance::pick_streams(int workers) {
     std::uint64_t most = stream_count_;
     if (goal_.is_timed && !has_fixed_streams_) {
         const Tally sum = tally();
-        most =
-            std::max<std::uint64_t>({static_cast<std::uint64_t>(workers), sum.pieces / kLongStream, sum.deaths / 16});
+        const auto few = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(sum.deaths)));
+        const std::uint64_t long_ones = dies_at_steady_rate(lifetimes()) ? sum.pieces / kLongStream : 0;
+        most = std::max({static_cast<std::uint64_t>(workers), few, long_ones});
     }
     std::vector<std::uint64_t> picked;
     for (std::uint64_t number = 0; number < stream_count_ && picked.size() < most; ++number) {
@@ -125,12 +145,11 @@ void Endurance::collect_records(Stream& stream) {
     }
 }
 
-/// The Poisson model fixes the games beforehand. Only a short-lived bot whose games vary more than it says needs more.
 void Endurance::raise_deaths_for_precision() {
     if (!goal_.precision || exact_pieces_ || precise_deaths_ >= goal_.total.deaths || !is_finished()) return;
     const Tally sum = tally();
     if (sum.deaths < precise_deaths_ || sum.lines == 0 || estimate().relative_half_width() <= *goal_.precision) return;
-    precise_deaths_ = more_games(precise_deaths_);
+    precise_deaths_ = next_look_after(precise_deaths_);
     for (Stream& stream : streams_) stream.limit = share_of(stream.number);
 }
 
@@ -168,7 +187,7 @@ Json Endurance::record_json(const DeathRecord& record) const {
 
 Json Endurance::result() const {
     const Tally sum = tally();
-    const Estimate lifetime = direct_estimate(sum.lifetimes());
+    const Estimate lifetime = estimate();
     const auto* const end_of_field = sum.heights.begin() + player_->setup().rules.field.height + 1;
     Json records = Json::array();
     for (const DeathRecord& record : records_) records.push_back(record_json(record));
@@ -201,7 +220,7 @@ void Endurance::load(const Json& state) {
     state.at("streams").get_to(streams_);
     state.at("death_records").get_to(records_);
     if (goal_.precision && *goal_.precision <= state.at("precision").get<double>()) {
-        precise_deaths_ = std::max(precise_deaths_, state.at("precise_deaths").get<std::uint64_t>());
+        precise_deaths_ = next_look_after(state.at("precise_deaths").get<std::uint64_t>() - 1);
     }
     for (Stream& stream : streams_) stream.limit = share_of(stream.number);
     if (std::ranges::any_of(streams_, &Stream::is_past_limit)) {

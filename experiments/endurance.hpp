@@ -21,11 +21,13 @@ public:
     Json work() const override;
     void limit_to(const Json& work) override;
 
-    Estimate estimate() const override { return direct_estimate(tally().lifetimes()); }
+    Estimate estimate() const override { return direct_estimate(lifetimes()); }
     Tally tally() const override;
     std::uint64_t deaths_seen() const override { return tally().deaths; }
 
 private:
+    Lifetimes lifetimes() const;
+    std::uint64_t next_look_after(std::uint64_t games) const;
     Limit share_of(std::uint64_t stream) const;
     bool is_idle(std::uint64_t stream) const;
     std::vector<std::uint64_t> pick_streams(int workers);

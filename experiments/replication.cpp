@@ -40,7 +40,7 @@ private:
 }  // namespace
 
 MINOLAB_JSON_MEMBERS(Rungs, calm, levels, trials)
-MINOLAB_JSON_MEMBERS(SplittingPlan, games, warm_up, moves, entry, rungs)
+MINOLAB_JSON_MEMBERS(SplittingPlan, streams, warm_up, limit, entry, rungs)
 MINOLAB_JSON_MEMBERS(ReplicationResult, ordinary, entries, successes, deaths, pieces)
 MINOLAB_JSON_MEMBERS(Climber, game, dead)
 MINOLAB_JSON_MEMBERS(Ladder<Climber>::Trial, number, state)
@@ -52,9 +52,10 @@ Replication::Replication(SharedPlayer player, const SplittingPlan& plan, Seed se
     state_.seed = seed.value;
     Setup setup = player_->setup();
     setup.seed = seed;
-    for (std::uint64_t number = 1; number <= plan.games; ++number)
-        state_.streams.push_back(Stream::start(setup, number));
-    state_.was_calm.assign(plan.games, true);
+    for (std::uint64_t number = 1; number <= plan.streams; ++number) {
+        state_.streams.emplace_back(Stream::start(setup, number)).limit = plan.limit;
+    }
+    state_.was_calm.assign(plan.streams, true);
 }
 
 bool Replication::is_finished() const { return is_climbing() && state_.ladder.is_finished(state_.plan.rungs); }
@@ -82,27 +83,33 @@ void Replication::advance(Clock::time_point deadline) {
 std::uint64_t Replication::play_ordinary_round(GameLoop& loop) {
     const SplittingPlan& plan = state_.plan;
     std::vector<Game*> games;
-    for (Stream& stream : state_.streams) games.push_back(&stream.game);
+    std::vector<std::size_t> playing;
+    for (std::size_t i = 0; i < state_.streams.size(); ++i) {
+        if (state_.streams[i].is_finished()) continue;
+        playing.push_back(i);
+        games.push_back(&state_.streams[i].game);
+    }
     const std::span<const Turn> turns = loop.play_round(player_->bot(), games);
     const bool counts = ++state_.rounds > plan.warm_up;
 
     std::uint64_t evaluations = 0;
-    for (std::size_t i = 0; i < turns.size(); ++i) {
+    for (std::size_t next = 0; const Turn& turn : turns) {
+        const std::size_t i = playing[next++];
         Stream& stream = state_.streams[i];
-        const int importance = turns[i].died ? kDeathLevel : stream.game.position.board.height();
+        const int importance = turn.died ? kDeathLevel : stream.game.position.board.height();
         if (state_.was_calm[i] && importance >= plan.entry) {
-            if (counts) state_.ladder.pool.push_back({stream.game, turns[i].died});
+            if (counts) state_.ladder.pool.push_back({stream.game, turn.died});
             state_.was_calm[i] = false;
         }
         // The empty board after a death is calm too.
-        if (importance <= plan.rungs.calm || turns[i].died) state_.was_calm[i] = true;
-        stream.count(turns[i], player_->setup().rules.field.width);
+        if (importance <= plan.rungs.calm || turn.died) state_.was_calm[i] = true;
+        stream.count(turn, player_->setup().rules.field.width);
         if (!counts) stream.tally = {};
-        evaluations += turns[i].evaluations;
+        evaluations += turn.evaluations;
     }
     state_.result.pieces += turns.size();
 
-    if (is_climbing()) {
+    if (std::ranges::all_of(state_.streams, &Stream::is_finished)) {
         for (const Stream& stream : std::exchange(state_.streams, {})) state_.result.ordinary.add(stream.tally);
         state_.result.entries = state_.ladder.pool.size();
     }

@@ -8,9 +8,9 @@ namespace minolab {
 
 struct SplittingPlan {
     // Ordinary play, in which each rise from a calm stack to the entry level joins the first pool.
-    std::uint64_t games = 1;    ///< Played side by side.
+    std::uint64_t streams = 1;  ///< Played side by side.
     std::uint64_t warm_up = 0;  ///< Moves of each that are not counted.
-    std::uint64_t moves = 0;    ///< Moves of each that are.
+    Limit limit;                ///< Of each, after those.
     int entry = kDeathLevel;
     Rungs rungs;
 };
@@ -58,7 +58,7 @@ public:
     };
 
 private:
-    bool is_climbing() const { return state_.rounds == state_.plan.warm_up + state_.plan.moves; }
+    bool is_climbing() const { return state_.streams.empty(); }
     std::uint64_t play_ordinary_round(GameLoop& loop);
 
     SharedPlayer player_;

@@ -140,7 +140,7 @@ Json Splitting::result() const {
         plan_json = {{"calm", used.rungs.calm},
                      {"entry", used.entry},
                      {"trials", used.rungs.trials},
-                     {"ordinary_moves", used.games * used.moves}};
+                     {"whole_games", used.limit.deaths != kUnlimited}};
     }
     return {{"lines_per_death", lifetime.value_json()},
             {"interval", lifetime.interval_json()},

@@ -8,6 +8,9 @@ namespace {
 
 /// Enough for the stack to forget that it started empty.
 constexpr std::uint64_t kWarmUp = 200;
+constexpr std::uint64_t kFewestSurveyDeaths = 3;
+/// In pieces.
+constexpr double kLongestWholeGame = 2000;
 /// The part of ordinary play that should stand at the entry level or above.
 constexpr double kEntryTail = 0.03;
 /// A level is worth its own trials only if it is passed at most this often.
@@ -18,15 +21,22 @@ constexpr double kNominalVariance = 0.004;
 /// Small replications are skewed and flatter the bot, so a level gets as many trials as a move's cost allows.
 double most_trials(const Setup& setup) { return std::clamp(4e6 / setup.evaluations_per_move(), 400.0, 5000.0); }
 
-void set_ordinary_play(SplittingPlan& plan, const Setup& setup, double moves) {
-    plan.games = static_cast<std::uint64_t>(std::clamp<double>(moves / (5 * kWarmUp), 1, setup.games_at_once()));
-    plan.warm_up = kWarmUp;
-    plan.moves = static_cast<std::uint64_t>(std::ceil(moves / static_cast<double>(plan.games)));
+/// A window after a warm-up is a fair sample only if the game has no seasons. Where games are short enough to play
+/// whole, that is done instead, which is exact whatever they are like.
+void set_ordinary_play(SplittingPlan& plan, const Setup& setup, double moves, const Tally& survey) {
+    const double game_length = static_cast<double>(survey.pieces) / static_cast<double>(survey.deaths);
+    const bool plays_whole_games = survey.deaths >= kFewestSurveyDeaths && game_length <= kLongestWholeGame;
+    const double each = plays_whole_games ? 4 * game_length : 5 * kWarmUp;
+    plan.streams = static_cast<std::uint64_t>(std::clamp<double>(moves / each, 1, setup.games_at_once()));
+    const double share = moves / static_cast<double>(plan.streams);
+    plan.warm_up = plays_whole_games ? 0 : kWarmUp;
+    plan.limit = plays_whole_games ? Limit{.deaths = static_cast<std::uint64_t>(std::ceil(share / game_length))}
+                                   : Limit{.pieces = static_cast<std::uint64_t>(std::ceil(share))};
 }
 
 SplittingPlan survey_plan(const Setup& setup) {
     SplittingPlan plan;
-    set_ordinary_play(plan, setup, 5 * most_trials(setup));
+    set_ordinary_play(plan, setup, 5 * most_trials(setup), {});
     return plan;
 }
 
@@ -51,7 +61,8 @@ SplittingPlan rehearsal_plan(const Setup& setup, const Tally& survey) {
     return plan;
 }
 
-SplittingPlan final_plan(const Setup& setup, SplittingPlan plan, const ReplicationResult& rehearsal) {
+SplittingPlan final_plan(const Setup& setup, SplittingPlan plan, const Tally& survey,
+                         const ReplicationResult& rehearsal) {
     const Rungs tried = plan.rungs;
     plan.rungs.levels.clear();
     double variance = 0;  // relative, of one trial a level
@@ -71,7 +82,7 @@ SplittingPlan final_plan(const Setup& setup, SplittingPlan plan, const Replicati
 
     const double moves_an_entry = static_cast<double>(rehearsal.ordinary.pieces) /
                                   static_cast<double>(std::max<std::uint64_t>(rehearsal.entries, 1));
-    set_ordinary_play(plan, setup, trials / 4 * std::clamp(moves_an_entry, 10.0, 400.0));
+    set_ordinary_play(plan, setup, trials / 4 * std::clamp(moves_an_entry, 10.0, 400.0), survey);
     return plan;
 }
 
@@ -80,7 +91,7 @@ SplittingPlan final_plan(const Setup& setup, SplittingPlan plan, const Replicati
 SplittingPlan plan_after(const Setup& setup, std::span<const ReplicationResult> pilots) {
     if (pilots.empty()) return survey_plan(setup);
     const SplittingPlan rehearsal = rehearsal_plan(setup, pilots[0].ordinary);
-    return pilots.size() == 1 ? rehearsal : final_plan(setup, rehearsal, pilots[1]);
+    return pilots.size() == 1 ? rehearsal : final_plan(setup, rehearsal, pilots[0].ordinary, pilots[1]);
 }
 
 }  // namespace minolab

@@ -50,19 +50,36 @@ Estimate poisson_estimate(double lines, std::uint64_t deaths) {
     return {lines / count, estimate.low, lines / half_chi_squared(kTail, count), 1 / std::sqrt(count)};
 }
 
-Estimate direct_estimate(const Lifetimes& games) {
+bool dies_at_steady_rate(const Lifetimes& games) {
     constexpr double kShortLife = 100;
-    constexpr std::uint64_t kFewestForVariance = 30;
+    constexpr std::uint64_t kFewestToJudge = 30;
     const auto count = static_cast<double>(games.deaths);
-    if (games.deaths < kFewestForVariance || games.lines >= kShortLife * count || games.lines == 0) {
-        return poisson_estimate(games.lines, games.deaths);
-    }
+    if (games.deaths < kFewestToJudge || games.lines == 0) return true;
+    if (games.lines < kShortLife * count) return false;
+    // At a steady rate a game is on average as old at a death as at any line, however many games were cut short.
+    // The ratio of the two ages has a standard error of about 1 / sqrt(deaths), and is 2 if all games are equally long.
+    const double age_at_death = games.finished_lines / count;
+    const double age_at_any_line = (games.finished_squares + games.unfinished_squares) / (2 * games.lines);
+    return std::abs(std::log(age_at_death / age_at_any_line)) < std::max(0.1, 3.3 / std::sqrt(count));
+}
+
+Estimate direct_estimate(const Lifetimes& games) {
+    if (dies_at_steady_rate(games)) return poisson_estimate(games.lines, games.deaths);
+    const auto count = static_cast<double>(games.deaths);
     const double mean = games.lines / count;
-    const double variance =
-        (games.finished_squares - games.finished_lines * games.finished_lines / count) / (count - 1);
-    const double error = std::sqrt(std::max(variance, 0.0) / count);
-    const double half_width = student_quantile(count - 1) * error;
-    return {mean, std::max(mean - half_width, 0.0), mean + half_width, error / mean};
+    const double finished_mean = games.finished_lines / count;
+    const double variance = std::max(games.finished_squares - count * finished_mean * finished_mean, 0.0) / (count - 1);
+    const double quantile = student_quantile(count - 1);
+    const double half_width = quantile * std::sqrt(variance / count);
+
+    // An unfinished game has used up part of a death: none at a steady rate, and up to a whole one if all games are
+    // equally long. Renewal theory puts the average at (1 - variance / mean^2) / 2, and the interval allows for twice
+    // it.
+    const double part = finished_mean > 0 ? 1 - variance / (finished_mean * finished_mean) : -1;
+    const double other_mean = games.lines / std::max(count + part * static_cast<double>(games.unfinished), 0.0);
+    const double low = std::max(std::min(mean, other_mean) - half_width, 0.0);
+    const double high = std::max(mean, other_mean) + half_width;
+    return {mean, low, high, std::max(high - mean, mean - low) / mean / quantile};
 }
 
 Estimate splitting_estimate(std::span<const Replicate> replicates) {

@@ -34,9 +34,15 @@ struct Lifetimes {
     std::uint64_t deaths = 0;
     double finished_lines = 0;
     double finished_squares = 0;
+    std::uint64_t unfinished = 0;
+    double unfinished_squares = 0;
 };
 
-/// Poisson, unless the bot lasts only tens of lines and so does not die at a steady rate: then by the sample variance.
+/// Whether deaths can be taken to come at one rate all through a game. They cannot if games last only tens of lines,
+/// or if enough of them show that the risk changes with a game's age, as it does when solid rows come in.
+bool dies_at_steady_rate(const Lifetimes& games);
+
+/// Poisson at a steady rate. Otherwise by the sample variance, and widened for what the unfinished games leave open.
 Estimate direct_estimate(const Lifetimes& games);
 
 /// One replication of multilevel splitting.

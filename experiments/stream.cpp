@@ -44,10 +44,6 @@ void Tally::add(const Tally& other) {
     std::ranges::transform(heights, other.heights, heights.begin(), std::plus{});
 }
 
-Lifetimes Tally::lifetimes() const {
-    return {static_cast<double>(lines), deaths, static_cast<double>(finished_lines), finished_squares};
-}
-
 double Tally::mean_height() const {
     std::uint64_t sum = 0;
     for (std::size_t height = 0; height < heights.size(); ++height) sum += height * heights[height];

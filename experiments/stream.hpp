@@ -39,7 +39,6 @@ struct Tally {
 
     /// Add streams in number order: the checksum depends on it.
     void add(const Tally& other);
-    Lifetimes lifetimes() const;
     /// Over the boards that moves left. With none, they are NaN, which JSON writes as null.
     double mean_height() const;
     double mean_holes() const;
@@ -88,6 +87,8 @@ private:
     void end_game();
 };
 
+void to_json(Json& json, const Limit& value);
+void from_json(const Json& json, Limit& value);
 void to_json(Json& json, const Tally& value);
 void from_json(const Json& json, Tally& value);
 void to_json(Json& json, const Stream& value);

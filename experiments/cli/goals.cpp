@@ -104,8 +104,10 @@ std::string lifetime_text(const Json& result) {
         return fmt::format("No deaths, so only a bound: at least {} lines a death (95% interval).\n",
                            brief_or_dash(interval[0]));
     }
-    return fmt::format("{} lines a death (95% interval: {}).\n", brief(result["lines_per_death"]),
-                       interval_text(interval));
+    const bool is_unseen = result.contains("longest_game") && result["lines_per_death"] > result["longest_game"];
+    return fmt::format("{} lines a death (95% interval: {}).{}\n", brief(result["lines_per_death"]),
+                       interval_text(interval),
+                       is_unseen ? " No game has lasted that long: it assumes a steady rate of deaths." : "");
 }
 
 }  // namespace minolab

@@ -58,9 +58,10 @@ void check_outputs(const Arguments& arguments) {
         if (!path) continue;
         at_place(Flag::spelt(name), [&] { check_writable(*path); });
         for (const std::string& other : others) {
-            if (std::ranges::none_of(arguments.all(other),
-                                     [&](const std::string& one) { return same_file(one, *path); }))
-                continue;
+            const auto is_same = [&](const std::string& one) {
+                return same_file(other == "bot" ? bot_source_in(one) : one, *path);
+            };
+            if (std::ranges::none_of(arguments.all(other), is_same)) continue;
             throw InputError(fmt::format("{} would overwrite {}, which the command also uses; name another file",
                                          Flag::spelt(name), in_quotes(*path)));
         }

@@ -195,6 +195,8 @@ std::vector<Setup> resolve_setups(const Arguments& arguments) {
     return setups;
 }
 
+std::string bot_source_in(const std::string& text) { return split_attachments(text).source; }
+
 std::vector<Flag> opening_flags(const std::string& queue_help) {
     std::vector<Flag> flags = {
         {"board", "TEXT",
@@ -210,6 +212,8 @@ void configure_opening(const Arguments& arguments, Json& config) {
     const std::optional<std::string> path = arguments.find("board_file");
     if (path && arguments.has("board")) throw InputError("give either --board or --board-file, not both");
     const std::string text = path ? read_text_file(*path) : arguments.find("board").value_or("");
+    if (path && trim(text).empty())
+        tell(fmt::format("warning: {} has no rows, so the board is empty", in_quotes(*path)));
     const bool is_fumen = looks_like_fumen(text);
     if (arguments.has("page") && !is_fumen) throw InputError("--page needs a fumen in --board or --board-file");
     const std::size_t page = at_place("--page", [&] { return parse_count(arguments.find("page").value_or("1")); });

@@ -13,6 +13,9 @@ std::vector<Flag> bot_flags();
 /// they will be used. The command line overrides a bot's file, and what is attached to a bot overrides both.
 std::vector<Setup> resolve_setups(const Arguments& arguments);
 
+/// The name or path in a --bot, without the options attached to it.
+std::string bot_source_in(const std::string& text);
+
 /// --board and --board-file, and if asked for --queue.
 std::vector<Flag> opening_flags(const std::string& queue_help = {});
 /// Adds `board` and `queue` to a configuration that has its rules.

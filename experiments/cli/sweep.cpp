@@ -21,9 +21,10 @@ std::vector<std::string> parse_depths(std::string_view text) {
         const std::size_t dots = range.find("..");
         const std::size_t cut = std::min(dots, range.find('-', 1));
         const int first = parse_int(range.substr(0, cut), 1, kMaxDepth);
-        const int last = cut == std::string_view::npos
-                             ? first
-                             : parse_int(range.substr(cut + (cut == dots ? 2 : 1)), first, kMaxDepth);
+        const int last =
+            cut == std::string_view::npos ? first : parse_int(range.substr(cut + (cut == dots ? 2 : 1)), 1, kMaxDepth);
+        if (last < first)
+            throw InputError(fmt::format("{} runs backwards; write {}..{}", in_quotes(range), last, first));
         for (int depth = first; depth <= last; ++depth) depths.push_back(std::to_string(depth));
     }
     return depths;

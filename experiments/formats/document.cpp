@@ -161,6 +161,7 @@ std::vector<Node> Node::elements() const {
 }
 
 double Node::number() const {
+    if (value_->is_boolean()) fail(fmt::format("{} is not a finite number; write one like -4 or 0.25", dump(*value_)));
     if (value_->is_number() && std::isfinite(value_->get<double>())) return value_->get<double>();
     fail(fmt::format("{} is not a finite number; write one like -4 or 0.25, without quotes",
                      in_quotes(as_option_text())));

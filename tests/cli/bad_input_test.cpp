@@ -32,7 +32,7 @@ TEST_CASE("a value out of range is refused with the range") {
     box.check_refused("play --threads 0", {"--threads"});
     box.check_refused("endure --lines 1,5", {"--lines", "1e6"});
     box.check_refused("endure --time soon", {"--time", "30s"});
-    box.check_refused("sweep --depths 5..2", {"--depths"});
+    box.check_refused("sweep --depths 5..2", {"--depths", "2..5"});
     box.check_refused("play --piece-odds IOTZSJL=0", {"--piece-odds", "at least one"});
     box.check_refused("play --death=-1e300", {"death", "too large"});
 }
@@ -45,6 +45,8 @@ TEST_CASE("options that contradict each other are refused, not repaired") {
     box.check_refused("sweep --bot ai2 --bot dt20", {"tetrinet", "--rules"});
     box.check_refused("survival --method splitting --deaths 5", {"--deaths", "direct"});
     box.check_refused("endure --checkpoint run.json --out ./run.json", {"would overwrite"});
+    box.write("mine.toml", "[weights]\nholes = -1\n");
+    box.check_refused("play --bot mine.toml@depth=2 --out mine.toml", {"would overwrite"});
 }
 
 TEST_CASE("a bad board or queue is refused at its place") {

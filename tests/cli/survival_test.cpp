@@ -34,6 +34,19 @@ TEST_CASE("a count that time cuts short includes the unfinished games") {
     CHECK(result["lines"].get<double>() * 2.5 == Approx(result["pieces"].get<double>()).epsilon(0.01));
 }
 
+TEST_CASE("intervals hold the mean of whole games when games age and many are unfinished") {
+    // Solid rows end every Block Battle game at much the same age, so deaths are far from Poisson.
+    Sandbox box;
+    const std::string game = " --rules blockbattle --moves drop";
+    const json whole = box.result("survival --precision 0.005" + game);
+    CHECK(whole["deaths"] < 5000);  // a steady rate would have needed 150,000
+    for (const std::string command : {"endure --streams 2000 --lines 150k", "endure --streams 500 --lines 75k",
+                                      "survival --method splitting --precision 0.02"}) {
+        INFO(command);
+        check_overlap(box.result(command + game)["interval"], whole["interval"][0], whole["interval"][1]);
+    }
+}
+
 TEST_CASE("splitting agrees with the mdptetris simulator on a small board") {
     Sandbox box;
     const json result = box.result("survival --size 10x10 --method splitting --precision 0.05");

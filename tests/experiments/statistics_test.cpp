@@ -31,7 +31,16 @@ TEST_CASE("a short-lived bot's interval comes from the sample variance") {
     const Estimate brief = direct_estimate({600, 30, 600, 15 * 100 + 15 * 900});
     CHECK(brief.value == 20);
     CHECK(brief.high == Approx(20 + 2.045 * 1.85695).epsilon(1e-4));
-    CHECK(direct_estimate({1e6, 100, 1e6, 1e10}).low == Approx(8222).margin(0.5));
+}
+
+TEST_CASE("a long-lived bot's interval is Poisson, unless its games are too alike for a steady rate") {
+    // A hundred games of 10,000 lines on average. Geometric lengths have a mean square of twice the mean squared.
+    CHECK(direct_estimate({1e6, 100, 1e6, 2e10}).low == Approx(8222).margin(0.5));
+    CHECK(direct_estimate({1e6, 100, 1e6, 1e10}).low == 10'000);
+    // With a hundred more cut off half way, the true 10,000 is still inside.
+    const Estimate cut = direct_estimate({1.5e6, 100, 1e6, 1e10, 100, 100 * 5000.0 * 5000});
+    CHECK(cut.value == 15'000);
+    CHECK(cut.low == 7500);
 }
 
 TEST_CASE("the ratio of two estimates has its known interval") {
