@@ -91,5 +91,5 @@ add_executable(minolab
 target_link_libraries(minolab PRIVATE minolab_options minolab_experiments CLI11::CLI11 fmt::fmt TBB::tbb)
 target_compile_definitions(minolab PRIVATE MINOLAB_VERSION="${PROJECT_VERSION}" MINOLAB_BUILD_TYPE="$<CONFIG>"
                            MINOLAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-# Commands only parse, call and print. Optimising them would only slow the build.
-target_compile_options(minolab PRIVATE -O0)
+# Commands only parse, call and print. Not -O0, since the linker gives their copies of templates to the libraries too.
+target_compile_options(minolab PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

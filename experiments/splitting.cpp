@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t kFewestReplications = 20;
 /// If this many give nothing to estimate from, more would not either.
 constexpr std::size_t kMostFruitless = 100;
+constexpr std::size_t kFewestToGuess = 5;
+constexpr int kSparesAWorker = 10;
 
 }  // namespace
 
@@ -65,6 +67,19 @@ bool Splitting::meets_goal() const {
     return now.relative_half_width() <= *goal_.precision || (count >= kMostFruitless && now.value.value_or(0) == 0);
 }
 
+/// In all, as far as can be told yet; infinite if only time will end the run.
+double Splitting::replications_needed() const {
+    const auto count = static_cast<double>(replications().size());
+    double needed = exact_count_ ? static_cast<double>(*exact_count_) - kPilotStages : INFINITY;
+    if (goal_.total.pieces != kUnlimited) {
+        needed = std::min(needed, count * static_cast<double>(goal_.total.pieces) / static_cast<double>(pieces() + 1));
+    }
+    if (!goal_.precision) return needed;
+    const double by_spread =
+        count < kFewestToGuess ? 0 : count * std::pow(estimate().relative_half_width() / *goal_.precision, 2);
+    return std::min(needed, std::max<double>(by_spread, kFewestReplications));
+}
+
 void Splitting::count_finished() {
     while (!under_way_.empty() && under_way_.front().is_finished()) {
         finished_.push_back(under_way_.front().result());
@@ -79,12 +94,13 @@ void Splitting::count_finished() {
 void Splitting::step(const Workers& workers, double seconds) {
     // Spares keep a worker busy when its replication ends within the slice. Each pilot stage needs the one before.
     const bool in_pilot = finished_.size() < kPilotStages;
-    const std::size_t wanted = in_pilot ? 1 : 3 * workers.count();
+    const double left = replications_needed() - static_cast<double>(replications().size());
+    const double wanted = in_pilot ? 1 : std::clamp<double>(left, workers.count(), kSparesAWorker * workers.count());
     std::vector<Task*> tasks;
     for (Replication& replication : under_way_) {
         if (!replication.is_finished()) tasks.push_back(&replication);
     }
-    while (tasks.size() < wanted) {
+    while (static_cast<double>(tasks.size()) < wanted) {
         const std::size_t number = finished_.size() + under_way_.size();
         const Seed seed = player_->setup().seed.for_purpose(in_pilot ? Purpose::Pilot : Purpose::Replication, number);
         tasks.push_back(&under_way_.emplace_back(player_, plan(), seed));
@@ -100,12 +116,9 @@ Progress Splitting::progress() const {
     const Estimate now = estimate();
     const double half_width = now.relative_half_width();
     progress.note = counted_ < kPilotStages ? "pilot run" : fmt::format("{} replications", count);
-    if (count < 5 || !std::isfinite(half_width)) return progress;
+    if (count < kFewestToGuess || !std::isfinite(half_width)) return progress;
     progress.note += fmt::format(", {} lines a death +-{:.0f}%", brief(*now.value), 100 * half_width);
-    if (goal_.precision) {
-        const double by_precision = std::pow(*goal_.precision / half_width, 2);
-        progress.fraction = std::min({by_precision, static_cast<double>(count) / kFewestReplications, 1.0});
-    }
+    progress.fraction = std::min(static_cast<double>(count) / replications_needed(), 1.0);
     return progress;
 }
 

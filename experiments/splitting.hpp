@@ -31,6 +31,7 @@ private:
     std::uint64_t pieces() const;
     SplittingPlan plan() const;
     bool meets_goal() const;
+    double replications_needed() const;
     void count_finished();
     Json ladder_json() const;
 

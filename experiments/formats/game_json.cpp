@@ -6,6 +6,12 @@
 
 namespace minolab {
 
+Json roomy_object() {
+    Json object = Json::object();
+    object.get_ref<Json::object_t&>().reserve(16);
+    return object;
+}
+
 Json cells_json(Move move) {
     Json cells;
     if (!move.exists()) return cells;
@@ -25,12 +31,13 @@ MINOLAB_JSON_MEMBERS(Counters, attack, points, combo, skips, level, since_solid_
 
 void to_json(Json& json, const Game& game) {
     const Position& position = game.position;
-    json = {{"columns", position.board.columns},
-            {"pieces", queue_text(position.pieces)},
-            {"move_number", position.move_number},
-            {"seed", game.seed.value},
-            {"dealt", game.dealt},
-            {"since_garbage", game.since_garbage}};
+    json = roomy_object();
+    json["columns"] = position.board.columns;
+    json["pieces"] = queue_text(position.pieces);
+    json["move_number"] = position.move_number;
+    json["seed"] = game.seed.value;
+    json["dealt"] = game.dealt;
+    json["since_garbage"] = game.since_garbage;
     // The classic game has none of these, and a checkpoint may hold thousands of its games.
     if (position.held) json["held"] = std::string(1, letter_of(*position.held));
     if (position.bag != Bag{}) json["bag"] = position.bag.nibbles;

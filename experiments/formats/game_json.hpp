@@ -15,6 +15,9 @@ std::string_view name_of(Spin spin);
 /// Such as "hold and T-spin"; empty for a plain placement.
 std::string note_on(Manner manner);
 
+/// An empty object with room for a struct. One that has to grow copies every value in it, however deep.
+Json roomy_object();
+
 // Found by nlohmann::json.
 void to_json(Json& json, const Game& game);
 void from_json(const Json& json, Game& game);
@@ -26,6 +29,7 @@ void from_json(const Json& json, Action& action);
 /// Defines to_json and from_json for a struct. A key that an older file lacks leaves its member's default.
 #define MINOLAB_JSON_MEMBERS(Type, ...)                                                   \
     void to_json(Json& json, const Type& value) {                                         \
+        json = roomy_object();                                                            \
         NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MINOLAB_JSON_WRITE_MEMBER, __VA_ARGS__)) \
     }                                                                                     \
     void from_json(const Json& json, Type& value) {                                       \

@@ -93,9 +93,10 @@ RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& 
     ProgressLine line(experiment.progress(), allowed);
 
     // Slices start short, so that an experiment can size its tasks early. Across machines each costs messages.
-    const double longest_slice = std::min(workers.ranks() > 1 ? 1.0 : 0.25, options.checkpoint_seconds);
+    const double scale = workers.ranks() > 1 ? 16 : 1;
+    const double longest_slice = std::min(0.25 * scale, options.checkpoint_seconds);
     double saved_at = earlier;
-    for (double slice = 0.01; !experiment.is_finished() && !was_interrupted(); slice *= 2) {
+    for (double slice = 0.01 * scale; !experiment.is_finished() && !was_interrupted(); slice *= 3) {
         const double left = options.seconds.value_or(INFINITY) - record.seconds;
         if (left <= 0) break;
         slice = std::min({slice, longest_slice, left});

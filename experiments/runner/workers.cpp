@@ -46,7 +46,7 @@ Json do_tasks(const Json& message, Isa isa, const TaskFactory& make_task) {
     advance_locally(tasks, next, deadline);
     Json states = Json::array();
     for (const Task* task : tasks) states.push_back(task->save());
-    return {{"states", std::move(states)}, {"interrupted", was_interrupted()}};
+    return {{"interrupted", was_interrupted()}, {"states", std::move(states)}};
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ void Workers::advance_remotely(std::span<Task* const> tasks, std::atomic<std::si
         const std::size_t first = next.fetch_add(wanted);
         if (first >= tasks.size()) return;
         lent[rank] = tasks.subspan(first, std::min(wanted, tasks.size() - first));
-        Json message = {{"do", "work"}, {"tasks", Json::array()}};
+        Json message = {{"do", "work"}, {"seconds", 0}, {"tasks", Json::array()}};
         for (const Task* task : lent[rank])
             message["tasks"].push_back({{"recipe", task->recipe()}, {"state", task->save()}});
         message["seconds"] = std::chrono::duration<double>(deadline - Clock::now()).count();
