@@ -42,13 +42,6 @@ struct Worth {
     std::uint64_t evaluations = 0;
 };
 
-Rules classic_rules(const Field& field, const PieceOdds& odds) {
-    Rules rules;
-    rules.field = field;
-    rules.odds = odds;
-    return rules;
-}
-
 }  // namespace
 
 bool RatedMove::is_better_than(const RatedMove& other) const {
@@ -288,10 +281,6 @@ private:
     int last_ply_;
     Budget& budget_;
 };
-
-Expectimax::Expectimax(const Kernels& kernels, const Scoring& scoring, const PieceOdds& odds,
-                       const SearchOptions& options)
-    : Expectimax(kernels, scoring, classic_rules(scoring.evaluator().field(), odds), options) {}
 
 Expectimax::Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options)
     : referee_(kernels, scoring.evaluator(), rules, options),

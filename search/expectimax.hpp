@@ -40,8 +40,6 @@ class Expectimax {
 public:
     /// The scoring must outlive it.
     Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options);
-    /// For the classic game on the scoring's field.
-    Expectimax(const Kernels& kernels, const Scoring& scoring, const PieceOdds& odds, const SearchOptions& options);
     ~Expectimax();
     Expectimax(const Expectimax&) = delete;
     Expectimax& operator=(const Expectimax&) = delete;

@@ -6,14 +6,10 @@
 
 #include "experiments/formats/document.hpp"
 #include "experiments/formats/numbers.hpp"
+#include "reports/text.hpp"
 
 namespace minolab {
 namespace {
-
-/// In characters, not bytes.
-std::size_t width_of(const std::string& text) {
-    return std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; });
-}
 
 std::string option_text(const Json& value) { return Node::from_json(value, "").as_option_text(); }
 
@@ -31,13 +27,10 @@ void flatten(const std::string& name, const Json& value, Json& row) {
 std::string csv_field(const Json& value) {
     if (value.is_primitive() && !value.is_string()) return value.dump() == "null" ? "" : value.dump();
     const bool is_nested = value.is_array() && std::ranges::any_of(value, &Json::is_structured);
-    std::string text = is_nested ? value.dump() : option_text(value);
-    // A spreadsheet would run text that starts like a formula.
-    if (trim(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0) text.insert(0, "'");
-    if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
-    std::string quoted = "\"";
-    for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-    return quoted + '"';
+    const std::string text = is_nested ? value.dump() : option_text(value);
+    const bool is_one_word =
+        lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    return is_one_word ? text : reports::csv_field(text);
 }
 
 }  // namespace
@@ -46,13 +39,14 @@ std::string text_table(const std::vector<TextRow>& rows, std::size_t left_aligne
     std::vector<std::size_t> widths;
     for (const TextRow& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(printable(row[i])));
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max<std::size_t>(widths[i], reports::length_of(printable(row[i])));
     }
     std::string text;
     for (const TextRow& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) {
             const std::string cell = printable(row[i]);
-            const std::string padding(widths[i] - width_of(cell), ' ');
+            const std::string padding(widths[i] - reports::length_of(cell), ' ');
             text.append(i == 0 ? "" : "  ").append(i < left_aligned ? cell + padding : padding + cell);
         }
         text.erase(text.find_last_not_of(' ') + 1) += '\n';

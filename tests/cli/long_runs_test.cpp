@@ -12,7 +12,7 @@ namespace {
 using nlohmann::json;
 
 const std::vector<std::string> kLongCommands = {
-    "endure --size 10x9 --streams 40 --lines 1M",
+    "endure --size 10x9 --streams 40 --lines 2M",
     "survival --size 10x7 --deaths 6000",
     "survival --size 10x8 --method splitting --precision 0.03",
     "sweep --size 10x5 --depths 1..3 --deaths 60",
