@@ -29,7 +29,9 @@ std::span<const Turn> GameLoop::play_round(const Bot& bot, std::span<Game* const
     for (std::size_t i = 0; i < games.size(); ++i) positions_[i] = &games[i]->position;
     bot.choose(positions_, decisions_);
     for (std::size_t i = 0; i < games.size(); ++i) {
-        turns_[i] = {};
+        // Copied from a constant: a blank put together on the stack would stall every move.
+        static constexpr Turn kBlank;
+        turns_[i] = kBlank;
         turns_[i].move = decisions_[i].move;
         turns_[i].manner = decisions_[i].manner;
         turns_[i].evaluations = decisions_[i].evaluations;
