@@ -52,7 +52,7 @@ struct Kernels {
     /// earlier of equals first. Returns how many it kept.
     std::size_t (*rank_drops)(const Evaluator&, BoardList parents, PieceSet pieces, int keep, Ranking out);
 
-    /// The same for one board and one piece, keeping one, with a drop in each lane.
+    /// The same for one board and one piece, keeping one. Its lanes hold columns or drops, not parents.
     BestDrop (*best_drop)(const Evaluator&, const Board& board, Piece piece);
 
     /// Plays moves[i], of any piece, on parents[i]. Gives the board that is left and the sum of the move terms.

@@ -1,4 +1,4 @@
-// The low-latency form: one board, and a drop in each lane. A single greedy game has no batch of parents to offer.
+// The low-latency form: one board, with a column or a drop in each lane. A single greedy game has no batch of parents.
 #include <utility>
 
 #include "kernels/simd/drop.hpp"
