@@ -47,6 +47,23 @@ add_library(minolab_options INTERFACE)
 target_compile_options(minolab_options INTERFACE -Wall -Wextra -Wshadow -ffp-contract=off
                        $<$<BOOL:${MINOLAB_WERROR}>:-Werror>)
 
+# Lists the source files of these subfolders, and of theirs.
+function(minolab_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# As set_source_files_properties, which would take a path that has gone stale without a word.
+function(minolab_file_property property value)
+  foreach(file IN LISTS ARGN)
+    if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+      message(FATAL_ERROR "There is no ${file} to give ${property} to")
+    endif()
+  endforeach()
+  set_source_files_properties(${ARGN} PROPERTIES ${property} "${value}")
+endfunction()
+
 # Makes the library minolab_FOLDER. Its users see that folder alone, through a link in the build tree, so an include
 # that points the wrong way does not compile.
 function(minolab_library folder)

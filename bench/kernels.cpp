@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "counters.hpp"
-#include "experiments/runner/cores.hpp"
+#include "experiments/system/cores.hpp"
 #include "positions.hpp"
-#include "search/ranker.hpp"
+#include "search/moves/ranker.hpp"
 #include "suite.hpp"
 
 namespace minolab::bench {

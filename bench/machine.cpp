@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "counters.hpp"
-#include "experiments/runner/cores.hpp"
-#include "experiments/runner/machine.hpp"
+#include "experiments/system/cores.hpp"
+#include "experiments/system/machine.hpp"
 #include "suite.hpp"
 
 #ifdef __x86_64__

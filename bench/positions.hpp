@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "search/search_bot.hpp"
+#include "search/expectimax/search_bot.hpp"
 
 namespace minolab::bench {
 

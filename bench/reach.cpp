@@ -7,8 +7,8 @@
 #include "experiments/formats/rules_file.hpp"
 #include "positions.hpp"
 #include "search/game/game.hpp"
-#include "search/landing_list.hpp"
-#include "search/perft.hpp"
+#include "search/moves/landing_list.hpp"
+#include "search/moves/perft.hpp"
 #include "suite.hpp"
 
 namespace minolab::bench {

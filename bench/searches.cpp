@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "experiments/runner/machine.hpp"
+#include "experiments/system/machine.hpp"
 #include "positions.hpp"
 #include "search/game/game.hpp"
 #include "suite.hpp"

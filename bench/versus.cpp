@@ -4,7 +4,7 @@
 
 #include "experiments/arena/arena.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/runner/machine.hpp"
+#include "experiments/system/machine.hpp"
 #include "positions.hpp"
 #include "suite.hpp"
 

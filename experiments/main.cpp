@@ -3,9 +3,9 @@
 #include <system_error>
 
 #include "experiments/cli/execution.hpp"
-#include "experiments/runner/signals.hpp"
-#include "experiments/survival.hpp"
-#include "search/error.hpp"
+#include "experiments/system/signals.hpp"
+#include "experiments/tasks.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab {
 namespace {

@@ -25,7 +25,7 @@ struct Condition {
 
 inline constexpr int kShortCurvePoints = 32;
 
-struct Judge;  // search/own_code.hpp
+struct Judge;  // search/bots/own_code.hpp
 
 /// Where every condition holds: (weight * probe, or curve[probe]) * times. Elsewhere 0.
 /// A curve on an itemised feature gives the sum of curve[index] over its items.

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/json.hpp"
+#include "reports/data/json.hpp"
 
 namespace minolab::reports {
 

@@ -1,42 +1,5 @@
-minolab_library(search
-  choice_ranker.cpp
-  expectimax.cpp
-  game/bag.cpp
-  game/falling.cpp
-  game/game.cpp
-  game/garbage.cpp
-  game/inputs.cpp
-  game/match.cpp
-  game/odds.cpp
-  game/rotation.cpp
-  game/rules.cpp
-  game/specials.cpp
-  game/tiles.cpp
-  greedy.cpp
-  handicaps.cpp
-  move_map.cpp
-  kubisme/beliefs.cpp
-  kubisme/moves.cpp
-  kubisme/searcher.cpp
-  kubisme/tree.cpp
-  move_lister.cpp
-  options.cpp
-  parallel.cpp
-  own_code.cpp
-  path.cpp
-  perft.cpp
-  placement_ranker.cpp
-  presets.cpp
-  ranker.cpp
-  referee.cpp
-  scoring.cpp
-  search_bot.cpp
-  searcher.cpp
-  special_policy.cpp
-  value.cpp
-  win_bounds.cpp
-  wins.cpp
-)
-set_source_files_properties(expectimax.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # its classes hold unnamed types
-set_source_files_properties(parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-O1")  # see its first lines
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+minolab_library(search ${sources})
+minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON expectimax/expectimax.cpp)  # its classes hold unnamed types
+minolab_file_property(COMPILE_OPTIONS "-fno-sanitize=thread;-O1" base/parallel.cpp)  # see its first lines
 target_link_libraries(minolab_search PUBLIC minolab_kernels PRIVATE TBB::tbb fmt::fmt)

@@ -20,60 +20,13 @@ if(MINOLAB_FUZZ)
   target_compile_options(minolab_reference PRIVATE -O2 -fno-sanitize=all)
 endif()
 
-add_executable(minolab-tests
-  cli/arena_test.cpp
-  cli/bad_input_test.cpp
-  cli/commands_test.cpp
-  cli/long_runs_test.cpp
-  cli/own_bots_test.cpp
-  cli/protocols_test.cpp
-  cli/reproduce_test.cpp
-  cli/rules_test.cpp
-  cli/saved_files_test.cpp
-  cli/survival_test.cpp
-  cli/tetrinet_test.cpp
-  cli/tune_test.cpp
-  cli/written_input_test.cpp
-  experiments/formats_test.cpp
-  experiments/fumen_test.cpp
-  experiments/ratings_test.cpp
-  experiments/statistics_test.cpp
-  experiments/tbp_test.cpp
-  experiments/tetrinet_client_test.cpp
-  experiments/tetrinet_messages_test.cpp
-  experiments/tuning_test.cpp
-  experiments/watch_test.cpp
-  fuzz/replay_test.cpp
-  kernels/against_reference_test.cpp
-  kernels/known_features_test.cpp
-  kernels/plain_features_test.cpp
-  kernels/reach_test.cpp
-  kernels/row_features_test.cpp
-  library/library_test.cpp
-  reports/profile_test.cpp
-  reports/record_test.cpp
-  reports/report_test.cpp
-  search/choices_test.cpp
-  search/expectimax_test.cpp
-  search/game_test.cpp
-  search/historic_bots_test.cpp
-  search/match_test.cpp
-  search/move_map_test.cpp
-  search/kubisme_moves_test.cpp
-  search/kubisme_search_test.cpp
-  search/rules_test.cpp
-  search/scoring_test.cpp
-  search/specials_test.cpp
-  search/wins_test.cpp
-  support/boards.cpp
-  support/main.cpp
-  support/program.cpp
-)
+minolab_sources(sources cli experiments kernels library reports search support)
+add_executable(minolab-tests ${sources} fuzz/replay_test.cpp)
 target_include_directories(minolab-tests PRIVATE .)
 target_compile_definitions(minolab-tests PRIVATE MINOLAB_CATCH_VERSION=${Catch2_VERSION_MAJOR}
                            MINOLAB_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" MINOLAB_PROGRAM_FOLDER="$<TARGET_FILE_DIR:minolab>")
 # The public header's names would clash with ours.
-set_source_files_properties(library/library_test.cpp support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON library/library_test.cpp support/main.cpp)
 add_dependencies(minolab-tests minolab)
 if(MPI_CXX_FOUND)
   target_compile_definitions(minolab-tests PRIVATE MINOLAB_MPIEXEC="${MPIEXEC_EXECUTABLE}")

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/match_json.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/saved_state.hpp"
-#include "experiments/statistics.hpp"
-#include "search/error.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/statistics/statistics.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab {
 namespace {

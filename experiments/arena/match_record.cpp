@@ -6,8 +6,8 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/match_json.hpp"
-#include "experiments/formats/text.hpp"
-#include "experiments/recording.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/player/recording.hpp"
 
 namespace minolab {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "experiments/formats/game_json.hpp"
 #include "experiments/formats/match_json.hpp"
-#include "experiments/statistics.hpp"
+#include "experiments/statistics/statistics.hpp"
 
 namespace minolab {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/arena/game_group.hpp"
-#include "experiments/arena/ratings.hpp"
+#include "experiments/statistics/ratings.hpp"
 
 namespace minolab {
 

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/formats/table_reader.hpp"
-#include "experiments/runner/signals.hpp"
-#include "search/ranker.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/table_reader.hpp"
+#include "experiments/system/signals.hpp"
+#include "search/moves/ranker.hpp"
 
 namespace minolab {
 namespace {

@@ -1,8 +1,8 @@
 // Who plays whom in each numbered game, and those entrants made ready to play.
 #pragma once
 
-#include "experiments/live/outside_bot.hpp"
-#include "experiments/player.hpp"
+#include "experiments/live/protocols/outside_bot.hpp"
+#include "experiments/player/player.hpp"
 #include "search/game/match.hpp"
 
 namespace minolab {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "experiments/statistics.hpp"
+#include "experiments/statistics/statistics.hpp"
 
 namespace minolab {
 

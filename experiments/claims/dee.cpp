@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "experiments/claims/inquiry.hpp"
-#include "experiments/endurance.hpp"
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/survival/endurance.hpp"
 
 namespace minolab::claims::dee {
 

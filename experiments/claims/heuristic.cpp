@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "experiments/claims/inquiry.hpp"
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab::claims::heuristic {
 namespace {

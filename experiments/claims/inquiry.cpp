@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/runner/signals.hpp"
-#include "search/parallel.hpp"
+#include "experiments/system/signals.hpp"
+#include "search/base/parallel.hpp"
 
 namespace minolab {
 

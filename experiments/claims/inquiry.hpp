@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "experiments/claims/claim.hpp"
-#include "experiments/survival.hpp"
+#include "experiments/survival/survival.hpp"
 
 namespace minolab {
 

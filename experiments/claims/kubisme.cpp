@@ -6,8 +6,8 @@
 #include "experiments/arena/arena.hpp"
 #include "experiments/claims/inquiry.hpp"
 #include "experiments/formats/board_text.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::claims::kubisme {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "experiments/arena/match_record.hpp"
 #include "experiments/claims/inquiry.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/recording.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/player/recording.hpp"
 
 namespace minolab::claims::moods {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "experiments/arena/arena.hpp"
 #include "experiments/claims/inquiry.hpp"
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab::claims::tetrinet {
 namespace {

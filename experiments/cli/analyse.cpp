@@ -2,15 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/analysis.hpp"
 #include "experiments/cli/opening.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/board_text.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/table_reader.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/table_reader.hpp"
+#include "experiments/player/analysis.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::commands::analyse {
 namespace {

@@ -8,8 +8,8 @@
 #include "experiments/cli/entrants.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab::commands::arena {
 namespace {

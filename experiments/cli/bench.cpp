@@ -4,8 +4,8 @@
 
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/signature.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/speed/signature.hpp"
 
 namespace minolab::commands::bench {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "experiments/cli/setups.hpp"
-#include "experiments/live/blockbattle_bot.hpp"
-#include "experiments/runner/progress.hpp"
+#include "experiments/live/protocols/blockbattle_bot.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab::commands::blockbattle {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/formats/json.hpp"
+#include "experiments/io/json.hpp"
 #include "kernels/isa.hpp"
 
 namespace minolab {

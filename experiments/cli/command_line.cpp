@@ -8,7 +8,7 @@
 
 #include "experiments/cli/manual.hpp"
 #include "experiments/cli/setups.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab {
 

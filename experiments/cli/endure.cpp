@@ -5,8 +5,8 @@
 #include "experiments/cli/goals.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/endurance.hpp"
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/survival/endurance.hpp"
 
 namespace minolab::commands::endure {
 namespace {

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/setups.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/settings.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab {
 namespace {

@@ -9,11 +9,11 @@
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
-#include "experiments/formats/document.hpp"
-#include "experiments/formats/files.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/runner/machine.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/document.hpp"
+#include "experiments/io/files.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/machine.hpp"
+#include "experiments/system/signals.hpp"
 #include "reports/report.hpp"
 
 namespace minolab {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/formats/json.hpp"
+#include "experiments/io/json.hpp"
 #include "experiments/runner/cluster.hpp"
 
 namespace minolab {

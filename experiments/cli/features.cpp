@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/analysis.hpp"
 #include "experiments/cli/opening.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/game_fumen.hpp"
+#include "experiments/player/analysis.hpp"
 
 namespace minolab::commands::features {
 namespace {

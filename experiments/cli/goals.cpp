@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/output.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab {
 namespace {

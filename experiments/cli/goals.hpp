@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/cli/command.hpp"
-#include "experiments/survival.hpp"
+#include "experiments/survival/survival.hpp"
 
 namespace minolab {
 

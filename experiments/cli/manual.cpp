@@ -6,7 +6,7 @@
 
 #include "experiments/cli/command_line.hpp"
 #include "experiments/formats/builtin.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 #include "kernels/isa.hpp"
 
 namespace minolab {

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
-#include "experiments/formats/files.hpp"
 #include "experiments/formats/game_fumen.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/runner/progress.hpp"
+#include "experiments/io/files.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab {
 

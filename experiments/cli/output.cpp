@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/document.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "reports/text.hpp"
+#include "experiments/io/document.hpp"
+#include "experiments/io/numbers.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/formats/json.hpp"
+#include "experiments/io/json.hpp"
 
 namespace minolab {
 

@@ -1,4 +1,4 @@
-#include "search/perft.hpp"
+#include "search/moves/perft.hpp"
 
 #include <fmt/format.h>
 
@@ -9,9 +9,9 @@
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/game_json.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::commands::perft {
 namespace {

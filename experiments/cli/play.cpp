@@ -1,4 +1,4 @@
-#include "experiments/play.hpp"
+#include "experiments/player/play.hpp"
 
 #include <fmt/format.h>
 
@@ -8,14 +8,14 @@
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
-#include "experiments/formats/files.hpp"
 #include "experiments/formats/game_fumen.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
-#include "experiments/recording.hpp"
-#include "experiments/runner/progress.hpp"
-#include "experiments/runner/signals.hpp"
-#include "experiments/stream.hpp"
+#include "experiments/io/files.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/player/recording.hpp"
+#include "experiments/survival/stream.hpp"
+#include "experiments/system/progress.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::commands::play {
 namespace {

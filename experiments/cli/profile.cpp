@@ -1,4 +1,4 @@
-#include "experiments/profile.hpp"
+#include "experiments/speed/profile.hpp"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,12 @@
 
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/document.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/runner/cores.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/document.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/cores.hpp"
+#include "experiments/system/signals.hpp"
 #include "reports/sections/timings.hpp"
-#include "search/ranker.hpp"
+#include "search/moves/ranker.hpp"
 
 namespace minolab::commands::profile {
 namespace {

@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/document.hpp"
-#include "experiments/formats/files.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/document.hpp"
+#include "experiments/io/files.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab::commands::report {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/claims/reproduction.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
-#include "experiments/reproduction.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab::commands::reproduce {
 namespace {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/document.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/document.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::commands::rerun {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
-#include "experiments/runner/machine.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/system/machine.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab {
 namespace {

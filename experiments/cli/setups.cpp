@@ -10,11 +10,11 @@
 #include "experiments/formats/added_bots.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/builtin.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
-#include "experiments/runner/progress.hpp"
-#include "search/own_code.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/progress.hpp"
+#include "search/bots/own_code.hpp"
 
 namespace minolab {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/cli/command.hpp"
-#include "experiments/play.hpp"
+#include "experiments/player/play.hpp"
 
 namespace minolab {
 

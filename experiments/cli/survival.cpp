@@ -5,8 +5,8 @@
 #include "experiments/cli/goals.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/sweep.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/survival/sweep.hpp"
 
 namespace minolab::commands::survival {
 namespace {

@@ -1,4 +1,4 @@
-#include "experiments/sweep.hpp"
+#include "experiments/survival/sweep.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/settings.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab::commands::sweep {
 namespace {

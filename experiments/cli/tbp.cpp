@@ -1,8 +1,8 @@
 #include "experiments/cli/setups.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
-#include "experiments/live/tbp_bot.hpp"
-#include "experiments/live/tbp_messages.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/live/protocols/tbp_bot.hpp"
+#include "experiments/live/protocols/tbp_messages.hpp"
 
 namespace minolab::commands::tbp {
 namespace {

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <cwchar>
 
-#include "experiments/formats/text.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/system/signals.hpp"
 
 // Last, and without the macros that take such names as move and erase.
 #define NCURSES_NOMACROS

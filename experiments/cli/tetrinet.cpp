@@ -6,10 +6,10 @@
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/live/tetrinet/connection.hpp"
-#include "experiments/runner/progress.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab::commands::tetrinet {
 namespace {

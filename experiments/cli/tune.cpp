@@ -7,9 +7,9 @@
 #include "experiments/cli/setups.hpp"
 #include "experiments/cli/tuned_file.hpp"
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/files.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/files.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/signals.hpp"
 #include "experiments/tuning/tuning.hpp"
 
 namespace minolab::commands::tune {

@@ -10,8 +10,8 @@
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/mdptetris.hpp"
 #include "experiments/formats/settings.hpp"
-#include "experiments/formats/toml_writer.hpp"
-#include "experiments/runner/progress.hpp"
+#include "experiments/io/toml_writer.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/cli/command.hpp"
-#include "experiments/player.hpp"
+#include "experiments/player/player.hpp"
 
 namespace minolab {
 

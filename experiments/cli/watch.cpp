@@ -6,13 +6,13 @@
 #include "experiments/cli/opening.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/cli/terminal.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/live/watch/drawing.hpp"
 #include "experiments/live/watch/live_show.hpp"
 #include "experiments/live/watch/replay_show.hpp"
 #include "experiments/live/watch/viewer.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::commands::watch {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "experiments/formats/text.hpp"
-#include "search/own_code.hpp"
+#include "experiments/io/text.hpp"
+#include "search/bots/own_code.hpp"
 
 namespace minolab {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/formats/builtin.hpp"
-#include "search/searcher.hpp"
+#include "search/searcher/searcher.hpp"
 
 namespace minolab {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/board.hpp"
-#include "search/position.hpp"
+#include "search/game/position.hpp"
 
 namespace minolab {
 

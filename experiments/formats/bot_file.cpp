@@ -9,12 +9,12 @@
 #include "experiments/formats/added_bots.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/mdptetris.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/formats/special_policy_file.hpp"
-#include "experiments/formats/table_reader.hpp"
-#include "search/presets.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/table_reader.hpp"
+#include "search/score/presets.hpp"
 
 namespace minolab {
 namespace {

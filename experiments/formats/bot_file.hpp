@@ -4,8 +4,8 @@
 #include <string>
 
 #include "experiments/formats/builtin.hpp"
-#include "experiments/formats/document.hpp"
-#include "search/search_bot.hpp"
+#include "experiments/io/document.hpp"
+#include "search/expectimax/search_bot.hpp"
 
 namespace minolab {
 

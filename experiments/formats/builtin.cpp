@@ -4,8 +4,8 @@
 #include <array>
 #include <filesystem>
 
-#include "experiments/formats/files.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/files.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 #include "search/game/rotation.hpp"
 
 namespace minolab {

@@ -6,7 +6,7 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/formats/fumen.hpp"
-#include "experiments/formats/json.hpp"
+#include "experiments/io/json.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "experiments/formats/json.hpp"
+#include "experiments/io/json.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "experiments/formats/json.hpp"
+#include "experiments/io/json.hpp"
 #include "search/game/match.hpp"
 
 namespace minolab {

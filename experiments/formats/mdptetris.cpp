@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab {
 namespace {

@@ -1,7 +1,7 @@
 // The [movement] table of a rules file: rotation system, own states and kicks, spawn and spins.
 #pragma once
 
-#include "experiments/formats/document.hpp"
+#include "experiments/io/document.hpp"
 #include "search/game/rules.hpp"
 
 namespace minolab {

@@ -6,8 +6,8 @@
 #include "experiments/formats/builtin.hpp"
 #include "experiments/formats/movement_file.hpp"
 #include "experiments/formats/settings.hpp"
-#include "experiments/formats/table_reader.hpp"
 #include "experiments/formats/versus_file.hpp"
+#include "experiments/io/table_reader.hpp"
 #include "kernels/feature.hpp"
 
 namespace minolab {

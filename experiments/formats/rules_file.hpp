@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "experiments/formats/document.hpp"
+#include "experiments/io/document.hpp"
 #include "search/game/rules.hpp"
 
 namespace minolab {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "experiments/formats/numbers.hpp"
-#include "search/error.hpp"
+#include "experiments/io/numbers.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab {
 namespace {

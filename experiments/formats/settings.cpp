@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/table_reader.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/table_reader.hpp"
 
 namespace minolab {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include "experiments/formats/document.hpp"
-#include "search/options.hpp"
+#include "experiments/io/document.hpp"
+#include "search/searcher/options.hpp"
 
 namespace minolab {
 

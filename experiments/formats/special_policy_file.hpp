@@ -1,8 +1,8 @@
 // The [specials] table of a bot file.
 #pragma once
 
-#include "experiments/formats/document.hpp"
-#include "search/special_policy.hpp"
+#include "experiments/io/document.hpp"
+#include "search/searcher/special_policy.hpp"
 
 namespace minolab {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/table_reader.hpp"
+#include "experiments/io/table_reader.hpp"
 
 namespace minolab {
 namespace {

@@ -1,7 +1,7 @@
 // The [versus] and [oddities] tables of a rules file.
 #pragma once
 
-#include "experiments/formats/document.hpp"
+#include "experiments/io/document.hpp"
 #include "search/game/versus_rules.hpp"
 
 namespace minolab {

@@ -6,8 +6,8 @@
 #include "experiments/formats/added_bots.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/library/internals.hpp"
-#include "experiments/runner/machine.hpp"
-#include "search/own_code.hpp"
+#include "experiments/system/machine.hpp"
+#include "search/bots/own_code.hpp"
 
 namespace minolab::v1 {
 namespace {

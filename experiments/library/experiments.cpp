@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/execution.hpp"
-#include "experiments/formats/document.hpp"
+#include "experiments/io/document.hpp"
 #include "experiments/library/internals.hpp"
 
 namespace minolab::v1 {

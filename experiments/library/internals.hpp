@@ -3,8 +3,8 @@
 
 #include <minolab/minolab.hpp>
 
-#include "search/error.hpp"
-#include "search/move_lister.hpp"
+#include "search/base/error.hpp"
+#include "search/moves/move_lister.hpp"
 
 namespace minolab::v1 {
 

@@ -12,8 +12,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/files.hpp"
 #include "experiments/formats/rules_file.hpp"
+#include "experiments/io/files.hpp"
 
 namespace minolab {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 
 #ifdef MINOLAB_HAS_MPI
 #include <mpi.h>

@@ -6,10 +6,10 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/saved_state.hpp"
-#include "experiments/formats/text.hpp"
-#include "experiments/runner/signals.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab {
 namespace {

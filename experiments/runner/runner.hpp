@@ -2,8 +2,8 @@
 #pragma once
 
 #include "experiments/runner/checkpoint.hpp"
-#include "experiments/runner/progress.hpp"
 #include "experiments/runner/workers.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab {
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "experiments/formats/json.hpp"
-#include "search/budget.hpp"
+#include "experiments/io/json.hpp"
+#include "search/base/budget.hpp"
 
 namespace minolab {
 

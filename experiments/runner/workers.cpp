@@ -8,10 +8,10 @@
 #include <numeric>
 #include <thread>
 
-#include "experiments/runner/machine.hpp"
-#include "experiments/runner/signals.hpp"
-#include "search/error.hpp"
-#include "search/parallel.hpp"
+#include "experiments/system/machine.hpp"
+#include "experiments/system/signals.hpp"
+#include "search/base/error.hpp"
+#include "search/base/parallel.hpp"
 
 namespace minolab {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "search/random.hpp"
+#include "search/base/random.hpp"
 
 namespace minolab {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "search/presets.hpp"
+#include "search/score/presets.hpp"
 
 namespace minolab {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/formats/document.hpp"
+#include "experiments/io/document.hpp"
 
 namespace minolab {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/statistics.hpp"
+#include "experiments/statistics/statistics.hpp"
 #include "experiments/tuning/optimiser.hpp"
 
 namespace minolab {

@@ -4,7 +4,7 @@
 
 #include "experiments/arena/game_group.hpp"
 #include "experiments/formats/saved_state.hpp"
-#include "experiments/stream.hpp"
+#include "experiments/survival/stream.hpp"
 
 namespace minolab {
 namespace {

@@ -1,7 +1,7 @@
 // Plays the games of many bots, on the tasks of the endurance run and the arena.
 #pragma once
 
-#include "experiments/player.hpp"
+#include "experiments/player/player.hpp"
 #include "experiments/runner/workers.hpp"
 #include "experiments/tuning/objective.hpp"
 

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/saved_state.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab {
 namespace {

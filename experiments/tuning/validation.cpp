@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "experiments/arena/ratings.hpp"
 #include "experiments/formats/bot_file.hpp"
+#include "experiments/statistics/ratings.hpp"
 
 namespace minolab {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "reports/drawing/canvas.hpp"
 #include "reports/drawing/scale.hpp"
-#include "reports/table.hpp"
-#include "reports/text.hpp"
+#include "reports/text/table.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab::reports {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/text.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab::reports {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "reports/drawing/canvas.hpp"
-#include "reports/table.hpp"
+#include "reports/text/table.hpp"
 
 namespace minolab::reports {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reports/text.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab::reports {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/section.hpp"
+#include "reports/page/section.hpp"
 
 namespace minolab::reports {
 

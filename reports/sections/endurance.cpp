@@ -1,7 +1,7 @@
 // Long runs: how far they got, how high the stack stood, and how they died.
 #include <algorithm>
 
-#include "reports/record.hpp"
+#include "reports/data/record.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "reports/record.hpp"
+#include "reports/data/record.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {

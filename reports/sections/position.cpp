@@ -1,7 +1,7 @@
 // One position: its best moves, and why the bot likes them.
 #include <algorithm>
 
-#include "reports/record.hpp"
+#include "reports/data/record.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {

@@ -1,9 +1,9 @@
 // What the page says about each kind of result, and the parts that they share.
 #pragma once
 
-#include "reports/record.hpp"
+#include "reports/data/record.hpp"
+#include "reports/page/section.hpp"
 #include "reports/report.hpp"
-#include "reports/section.hpp"
 #include "reports/sections/timings.hpp"
 
 namespace minolab::reports {

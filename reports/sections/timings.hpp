@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reports/report.hpp"
-#include "reports/text.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab::reports {
 

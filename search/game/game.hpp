@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/kernels.hpp"
-#include "search/bot.hpp"
+#include "search/game/bot.hpp"
 #include "search/game/rules.hpp"
 
 namespace minolab {

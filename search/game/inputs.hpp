@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "search/path.hpp"
+#include "search/game/path.hpp"
 
 namespace minolab {
 

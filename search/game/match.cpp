@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "search/budget.hpp"
+#include "search/base/budget.hpp"
 #include "search/game/garbage.hpp"
 #include "search/game/inputs.hpp"
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab {
 

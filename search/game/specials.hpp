@@ -2,8 +2,8 @@
 // field, so that a match and a network client share them.
 #pragma once
 
+#include "search/base/random.hpp"
 #include "search/game/tiles.hpp"
-#include "search/random.hpp"
 
 namespace minolab {
 

@@ -1,8 +1,8 @@
 // What Kubisme believes: its own reading of Block Battle's rules, and what its opponent is about to do.
 #pragma once
 
-#include "search/position.hpp"
-#include "search/referee.hpp"
+#include "search/game/position.hpp"
+#include "search/moves/referee.hpp"
 
 namespace minolab::kubisme {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "search/error.hpp"
-#include "search/landing_list.hpp"
-#include "search/own_code.hpp"
-#include "search/parallel.hpp"
+#include "search/base/error.hpp"
+#include "search/base/parallel.hpp"
+#include "search/bots/own_code.hpp"
+#include "search/moves/landing_list.hpp"
 
 namespace minolab::kubisme {
 namespace {

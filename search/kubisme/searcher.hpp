@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/kubisme/tree.hpp"
-#include "search/searcher.hpp"
+#include "search/searcher/searcher.hpp"
 
 namespace minolab::kubisme {
 

@@ -5,7 +5,7 @@
 #include <deque>
 #include <memory_resource>
 
-#include "search/budget.hpp"
+#include "search/base/budget.hpp"
 #include "search/kubisme/beliefs.hpp"
 #include "search/kubisme/moves.hpp"
 

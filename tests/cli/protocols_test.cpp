@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/live/blockbattle_bot.hpp"
+#include "experiments/live/protocols/blockbattle_bot.hpp"
 #include "search/game/inputs.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"

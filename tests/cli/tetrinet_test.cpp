@@ -8,7 +8,7 @@
 
 #include <csignal>
 
-#include "experiments/live/line_reader.hpp"
+#include "experiments/system/line_reader.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "fuzz/targets.hpp"
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 #include <fstream>
 
 #include "fuzz/targets.hpp"
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 #include "support/catch.hpp"
 
 namespace minolab::test {

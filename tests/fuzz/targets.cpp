@@ -10,13 +10,13 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/game_fumen.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/live/blockbattle_bot.hpp"
-#include "experiments/live/tbp_bot.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/live/protocols/blockbattle_bot.hpp"
+#include "experiments/live/protocols/tbp_bot.hpp"
 #include "experiments/live/tetrinet/client.hpp"
-#include "experiments/runner/machine.hpp"
-#include "experiments/sweep.hpp"
+#include "experiments/survival/sweep.hpp"
+#include "experiments/system/machine.hpp"
 #include "experiments/tuning/tuning.hpp"
 
 namespace minolab::test {

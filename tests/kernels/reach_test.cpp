@@ -6,7 +6,7 @@
 
 #include "kernels/reference/grid.hpp"
 #include "search/game/falling.hpp"
-#include "search/landing_list.hpp"
+#include "search/moves/landing_list.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 

@@ -1,7 +1,7 @@
-#include "experiments/runner/cores.hpp"
+#include "experiments/system/cores.hpp"
 #include "reports/pages.hpp"
 #include "reports/sections/timings.hpp"
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab::reports {
 namespace {

@@ -1,12 +1,12 @@
-#include "reports/record.hpp"
+#include "reports/data/record.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/recording.hpp"
+#include "experiments/player/recording.hpp"
 #include "reports/pages.hpp"
-#include "search/random.hpp"
+#include "search/base/random.hpp"
 
 namespace minolab::reports {
 namespace {

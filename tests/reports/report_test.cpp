@@ -1,6 +1,6 @@
 #include "reports/drawing/scale.hpp"
 #include "reports/pages.hpp"
-#include "reports/table.hpp"
+#include "reports/text/table.hpp"
 
 namespace minolab::reports {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/formats/board_text.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 #include "search/game/inputs.hpp"
 #include "search/game/match.hpp"
 #include "support/boards.hpp"

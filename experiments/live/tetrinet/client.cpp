@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab::tetrinet {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "experiments/live/line_reader.hpp"
 #include "experiments/live/tetrinet/own_game.hpp"
 #include "experiments/live/tetrinet/room.hpp"
+#include "experiments/system/line_reader.hpp"
 
 namespace minolab::tetrinet {
 

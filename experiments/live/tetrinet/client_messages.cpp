@@ -1,7 +1,7 @@
 // What the client does about each message. One that is out of order throws InputError before it changes anything.
 #include <fmt/format.h>
 
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/live/tetrinet/client.hpp"
 
 namespace minolab::tetrinet {

@@ -11,10 +11,10 @@
 #include <cmath>
 #include <future>
 
-#include "experiments/formats/numbers.hpp"
-#include "experiments/runner/progress.hpp"
-#include "experiments/runner/signals.hpp"
-#include "search/error.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/system/progress.hpp"
+#include "experiments/system/signals.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab::tetrinet {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/live/tetrinet/client.hpp"
-#include "search/budget.hpp"
+#include "search/base/budget.hpp"
 
 namespace minolab::tetrinet {
 

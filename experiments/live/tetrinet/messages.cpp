@@ -7,7 +7,7 @@
 #include <charconv>
 #include <iterator>
 
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab::tetrinet {
 namespace {

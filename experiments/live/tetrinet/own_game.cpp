@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "search/error.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab::tetrinet {
 namespace {

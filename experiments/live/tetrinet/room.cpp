@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/live/tetrinet/own_game.hpp"
 
 namespace minolab::tetrinet {

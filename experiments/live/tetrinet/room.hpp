@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/live/tetrinet/messages.hpp"
-#include "search/bot.hpp"
+#include "search/game/bot.hpp"
 
 namespace minolab::tetrinet {
 

@@ -1,7 +1,7 @@
 #include "experiments/live/watch/driver.hpp"
 
-#include "experiments/formats/numbers.hpp"
-#include "search/handicaps.hpp"
+#include "experiments/io/numbers.hpp"
+#include "search/bots/handicaps.hpp"
 
 namespace minolab::watch {
 namespace {

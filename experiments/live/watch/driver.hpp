@@ -1,9 +1,9 @@
 // One seat's piece from its spawn to its lock, steered by a bot along the move map, by a person, or by each in turn.
 #pragma once
 
-#include "experiments/live/thinker.hpp"
 #include "experiments/live/watch/show.hpp"
-#include "search/move_map.hpp"
+#include "experiments/player/thinker.hpp"
+#include "search/bots/move_map.hpp"
 
 namespace minolab::watch {
 

@@ -5,8 +5,8 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
 #include "experiments/formats/match_json.hpp"
-#include "experiments/formats/numbers.hpp"
-#include "experiments/formats/text.hpp"
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab::watch {
 namespace {

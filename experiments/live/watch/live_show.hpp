@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "experiments/live/watch/driver.hpp"
-#include "experiments/play.hpp"
+#include "experiments/player/play.hpp"
 #include "search/game/match.hpp"
 
 namespace minolab::watch {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "experiments/formats/numbers.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab::watch {
 

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/document.hpp"
-#include "experiments/formats/numbers.hpp"
 #include "experiments/formats/rules_file.hpp"
+#include "experiments/io/document.hpp"
+#include "experiments/io/numbers.hpp"
 
 namespace minolab::watch {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 
 namespace minolab::watch {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/text.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab::watch {
 

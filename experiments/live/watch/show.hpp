@@ -2,8 +2,8 @@
 #pragma once
 
 #include "experiments/live/watch/well.hpp"
-#include "experiments/player.hpp"
-#include "search/path.hpp"
+#include "experiments/player/player.hpp"
+#include "search/game/path.hpp"
 
 namespace minolab::watch {
 

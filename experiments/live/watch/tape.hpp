@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/live/watch/show.hpp"
-#include "reports/record.hpp"
+#include "reports/data/record.hpp"
 
 namespace minolab::watch {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "experiments/formats/text.hpp"
+#include "experiments/io/text.hpp"
 #include "search/game/tiles.hpp"
 
 namespace minolab::watch {

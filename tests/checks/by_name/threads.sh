@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ThreadSanitizer, with no suppressions, on each thing that runs in parallel. search/parallel.cpp says how it is told
+# ThreadSanitizer, with no suppressions, on each thing that runs in parallel. search/base/parallel.cpp says how it is told
 # what oneTBB does.
 set -euo pipefail
 

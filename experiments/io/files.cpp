@@ -1,0 +1,137 @@
+#include "experiments/io/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <boost/locale/encoding_utf.hpp>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "experiments/io/text.hpp"
+
+namespace minolab {
+namespace {
+
+namespace fs = std::filesystem;
+
+using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
+
+std::string read_bytes(const std::string& path, std::size_t largest) {
+    const auto fail = [&](std::string_view why) {
+        return InputError(fmt::format("cannot read {}: {}", in_quotes(path), why));
+    };
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file) throw fail(std::strerror(errno));
+    const auto check_size = [&](std::size_t size) {
+        if (size > largest) throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
+    };
+    if (struct stat status{}; fstat(fileno(file.get()), &status) == 0) check_size(status.st_size);
+    std::string bytes;
+    std::array<char, 65536> buffer{};
+    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+        bytes.append(buffer.data(), count);
+        check_size(bytes.size());  // a pipe has no size beforehand
+    }
+    if (std::ferror(file.get()) != 0) throw fail(std::strerror(errno));
+    return bytes;
+}
+
+std::string as_utf8(std::string bytes) {
+    // Every format here starts with ASCII, so even without a byte-order mark a zero byte gives UTF-16 away.
+    const bool little = bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[0] != 0 && bytes[1] == 0);
+    const bool big = bytes.starts_with("\xFE\xFF") || (bytes.size() >= 2 && bytes[0] == 0 && bytes[1] != 0);
+    if (little || big) {
+        std::u16string units;
+        for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+            units.push_back(static_cast<char16_t>(static_cast<unsigned char>(bytes[i + (little ? 0 : 1)]) |
+                                                  static_cast<unsigned char>(bytes[i + (little ? 1 : 0)]) << 8U));
+        }
+        bytes = boost::locale::conv::utf_to_utf<char>(units);
+    }
+    return bytes.starts_with(kByteOrderMark) ? bytes.substr(kByteOrderMark.size()) : bytes;
+}
+
+/// Follows links, so that the file is replaced and not the link to it.
+fs::path real_path(const std::string& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? fs::path(path) : real;
+}
+
+/// A device or a pipe, which can be written to but not replaced.
+bool is_stream(const std::string& path) {
+    std::error_code error;
+    return fs::is_other(fs::status(path, error));
+}
+
+std::string temporary_for(const fs::path& target, std::string_view suffix) {
+    return target.string() + (suffix.empty() ? fmt::format(".{}.tmp", getpid()) : std::string(suffix));
+}
+
+bool write_to(const std::string& path, std::string_view content, bool sync) {
+    const File file(std::fopen(path.c_str(), "wb"));
+    return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+           std::fflush(file.get()) == 0 && (!sync || fsync(fileno(file.get())) == 0);
+}
+
+}  // namespace
+
+std::string read_text_file(const std::string& path, std::size_t largest) {
+    std::string text = as_utf8(read_bytes(path, largest));
+    if (text.find('\0') != std::string::npos) {
+        throw InputError(fmt::format(
+            "cannot read {}: it holds zero bytes, so it is damaged or is not UTF-8 or UTF-16 text", in_quotes(path)));
+    }
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] != '\r' || text[i + 1] != '\n') text[size++] = text[i] == '\r' ? '\n' : text[i];
+    }
+    text.resize(size);
+    return text;
+}
+
+void check_writable(const std::string& path) {
+    const auto fail = [&](int error) {
+        return InputError(fmt::format("cannot write {}: {}; name a file in a folder that exists and is writable",
+                                      in_quotes(path), std::strerror(error)));
+    };
+    std::error_code ignored;
+    if (path.empty() || path.ends_with('/') || fs::is_directory(path, ignored)) throw fail(EISDIR);
+    if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw fail(errno);
+    if (is_stream(path)) return;
+    const std::string temporary = temporary_for(real_path(path), {});
+    if (!write_to(temporary, "", false)) throw fail(errno);
+    fs::remove(temporary, ignored);
+}
+
+void write_atomically(const std::string& path, std::string_view content, std::string_view suffix) {
+    const auto fail = [&](int error) {
+        return std::system_error(error, std::generic_category(), "cannot write " + in_quotes(path));
+    };
+    if (is_stream(path)) {
+        if (!write_to(path, content, false)) throw fail(errno);
+        return;
+    }
+    const fs::path target = real_path(path);
+    const std::string temporary = temporary_for(target, suffix);
+    struct stat old {};
+    if (!write_to(temporary, content, true) ||
+        (stat(target.c_str(), &old) == 0 && chmod(temporary.c_str(), old.st_mode & 0777U) != 0) ||
+        std::rename(temporary.c_str(), target.c_str()) != 0) {
+        const int error = errno;
+        std::remove(temporary.c_str());
+        throw fail(error);
+    }
+    // The new name is on the disk only once its folder is.
+    if (const File folder{std::fopen(target.parent_path().c_str(), "r")}) fsync(fileno(folder.get()));
+}
+
+bool same_file(const std::string& a, const std::string& b) { return real_path(a) == real_path(b); }
+
+}  // namespace minolab

@@ -1,0 +1,53 @@
+// Another program as a bot, through the Tetris Bot Protocol. Whatever it does wrong costs it that game and no more.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "search/base/budget.hpp"
+#include "search/game/bot.hpp"
+#include "search/game/rules.hpp"
+
+namespace minolab {
+
+struct OutsideSpec {
+    std::string command;  ///< For /bin/sh.
+    /// The protocol has no clock. A bot thinks for as long as it is not asked.
+    double move_seconds = 0.01;
+    /// For its greeting, and for each answer.
+    double timeout_seconds = 5;
+    bool operator==(const OutsideSpec&) const = default;
+};
+
+/// Starts a process for each game that is being asked about at one time, and a new one after a forfeit.
+class OutsideBot final : public Bot {
+public:
+    /// Throws InputError if the protocol cannot describe the field.
+    OutsideBot(OutsideSpec spec, Rules rules, const CancelFlag* cancel);
+    ~OutsideBot() override;
+    OutsideBot(const OutsideBot&) = delete;
+    OutsideBot& operator=(const OutsideBot&) = delete;
+
+    void choose(PositionList positions, std::span<Decision> decisions) const override;
+    /// Stops the process that this thread asked last from thinking on about a game that is over.
+    void rest() const;
+
+private:
+    class Conversation;
+    struct Forfeit;
+
+    std::unique_ptr<Conversation> take_one_for(const Position& position) const;
+    void warn_once(const std::string& warning) const;
+
+    OutsideSpec spec_;
+    Rules rules_;
+    const CancelFlag* cancel_;
+    mutable std::mutex mutex_;
+    mutable std::vector<std::unique_ptr<Conversation>> idle_;
+    mutable std::set<std::string> warnings_;
+};
+
+}  // namespace minolab

@@ -1,0 +1,96 @@
+#include "experiments/player/analysis.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/game_fumen.hpp"
+#include "experiments/formats/game_json.hpp"
+#include "experiments/player/kubisme_log.hpp"
+#include "experiments/system/progress.hpp"
+#include "search/game/path.hpp"
+
+namespace minolab {
+namespace {
+
+Json move_json(const Rules& rules, const Position& position, const RatedMove& rated) {
+    if (!rated.exists()) return nullptr;
+    const Move move = rated.move;
+    Json path = Json::array();
+    const std::optional<Path> inputs = shortest_path(rules, position, move, rated.manner);
+    for (const Input input : inputs.value_or(Path{})) path.push_back(name_of(input));
+    return {{"piece", std::string(1, letter_of(move.exists() ? move.piece() : position.pieces[0]))},
+            {"cells", move.exists() ? cells_json(move) : Json::array()},
+            {"spin", name_of(rated.manner.spin)},
+            {"hold", rated.manner.use == Use::Hold},
+            {"skip", rated.manner.use == Use::Skip},
+            {"path", std::move(path)}};
+}
+
+}  // namespace
+
+Json features_json(const Player& player, const Board& board) {
+    Json features;
+    for (const FeatureInfo& info : feature_catalogue()) {
+        if (info.subject == Subject::Move || is_fact(info.feature)) continue;
+        const int values = info.values(player.setup().rules.field.width);
+        for (int column = 0; column < values; ++column) {
+            const Probe probe{info.feature, column};
+            features[name_of(probe)] = static_cast<int>(player.measure(probe, board));
+        }
+    }
+    return features;
+}
+
+Json shares_json(const Player& player, const Board& board, Move move, const Facts& facts) {
+    Json terms = Json::array();
+    for (const Share& term : player.shares(board, move, facts)) {
+        terms.push_back({{"name", term.name}, {"value", term.value}, {"share", term.share}});
+    }
+    return terms;
+}
+
+Json analyse(const Player& player, const Position& position) {
+    const Setup& setup = player.setup();
+    const ValueScale& scale = player.bot().scale();
+    double expected = 0;
+    for (int depth = 1; depth <= setup.bot.search.depth; ++depth) {
+        expected += expected_tree(setup.bot.search, depth, setup.rules, position.pieces.size()).evaluations;
+    }
+
+    const Clock::time_point started = Clock::now();
+    ProgressLine line;
+    Json depths = Json::array();
+    const Analysis last = player.bot().analyse(position, [&](const Analysis& analysis) {
+        depths.push_back({{"depth", analysis.depth},
+                          {"value", scale.in_weight_units(analysis.best.value)},
+                          {"evaluations", analysis.evaluations},
+                          {"seconds", seconds_since(started)},
+                          {"move", move_json(setup.rules, position, analysis.best)}});
+        if (setup.bot.search.kind == SearchKind::Kubisme) {
+            Json& pass = depths.back();
+            pass["whole"] = analysis.is_whole;
+            pass["log"] = kubisme_log_line(setup.rules, position, analysis, scale, pass["seconds"]);
+        }
+        const auto done = static_cast<double>(analysis.evaluations);
+        const auto fraction =
+            setup.bot.search.has_budget() ? std::nullopt : std::optional(std::min(done / expected, 1.0));
+        line.update({done, "evaluations", fraction, fmt::format("depth {} done", analysis.depth)});
+    });
+
+    Json candidates = Json::array();
+    for (const RatedMove& candidate : last.candidates) {
+        Json& json = candidates.emplace_back(move_json(setup.rules, position, candidate));
+        json["value"] = scale.in_weight_units(candidate.value);
+        const Facts facts = facts_of(setup.rules, position, {candidate.move, candidate.manner});
+        json["terms"] = shares_json(player, position.board, candidate.move, facts);
+    }
+    return {{"value", scale.in_weight_units(last.best.value)},
+            {"move", move_json(setup.rules, position, last.best)},
+            {"fumen", fumen_json(position.board, setup.rules.field.width, last.best.move)},
+            {"evaluations", last.evaluations},
+            {"candidates", std::move(candidates)},
+            {"depths", std::move(depths)}};
+}
+
+}  // namespace minolab

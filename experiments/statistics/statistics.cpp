@@ -1,0 +1,128 @@
+#include "experiments/statistics/statistics.hpp"
+
+#include <boost/math/distributions/chi_squared.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+namespace minolab {
+namespace {
+
+constexpr double kTail = 0.025;
+
+Estimate log_normal(double value, double log_error, double quantile) {
+    return {value, value * std::exp(-quantile * log_error), value * std::exp(quantile * log_error), log_error};
+}
+
+}  // namespace
+
+double student_quantile(double degrees) { return quantile(boost::math::students_t(degrees), 1 - kTail); }
+
+Json rounded_json(double value) {
+    if (!std::isfinite(value)) return nullptr;
+    std::array<char, 32> text{};
+    std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 9);
+    std::from_chars(text.begin(), text.end(), value);
+    return value;
+}
+
+double Estimate::relative_half_width() const {
+    return value && *value > 0 ? std::max(high - *value, *value - low) / *value : INFINITY;
+}
+
+Json Estimate::interval_json() const { return Json::array({rounded_json(low), rounded_json(high)}); }
+Json Estimate::value_json() const { return value ? Json(*value) : Json(); }
+
+Estimate poisson_estimate(double lines, std::uint64_t deaths) {
+    const auto count = static_cast<double>(deaths);
+    const auto half_chi_squared = [](double p, double half_degrees) {
+        // Boost's series gives up on huge degrees, where Wilson and Hilferty's cube is right to a dozen digits.
+        if (half_degrees < 1e8) return quantile(boost::math::chi_squared(2 * half_degrees), p) / 2;
+        const double variance = 1 / (9 * half_degrees);
+        return half_degrees * std::pow(1 - variance + std::copysign(kNormalQuantile, p - 0.5) * std::sqrt(variance), 3);
+    };
+    Estimate estimate;
+    estimate.low = lines / half_chi_squared(1 - kTail, count + 1);
+    if (deaths == 0) return estimate;
+    return {lines / count, estimate.low, lines / half_chi_squared(kTail, count), 1 / std::sqrt(count)};
+}
+
+bool dies_at_steady_rate(const Lifetimes& games) {
+    constexpr double kShortLife = 100;
+    constexpr std::uint64_t kFewestToJudge = 30;
+    const auto count = static_cast<double>(games.deaths);
+    if (games.deaths < kFewestToJudge || games.lines == 0) return true;
+    if (games.lines < kShortLife * count) return false;
+    // At a steady rate a game is on average as old at a death as at any line, however many games were cut short.
+    // The ratio of the two ages has a standard error of about 1 / sqrt(deaths), and is 2 if all games are equally long.
+    const double age_at_death = games.finished_lines / count;
+    const double age_at_any_line = (games.finished_squares + games.unfinished_squares) / (2 * games.lines);
+    return std::abs(std::log(age_at_death / age_at_any_line)) < std::max(0.1, 3.3 / std::sqrt(count));
+}
+
+Estimate direct_estimate(const Lifetimes& games) {
+    if (dies_at_steady_rate(games)) return poisson_estimate(games.lines, games.deaths);
+    const auto count = static_cast<double>(games.deaths);
+    const double mean = games.lines / count;
+    const double finished_mean = games.finished_lines / count;
+    const double variance = std::max(games.finished_squares - count * finished_mean * finished_mean, 0.0) / (count - 1);
+    const double quantile = student_quantile(count - 1);
+    const double half_width = quantile * std::sqrt(variance / count);
+
+    // An unfinished game has used up part of a death: none at a steady rate, and up to a whole one if all games are
+    // equally long. Renewal theory puts the average at (1 - variance / mean^2) / 2, and the interval allows for twice
+    // it.
+    const double part = finished_mean > 0 ? 1 - variance / (finished_mean * finished_mean) : -1;
+    const double other_mean = games.lines / std::max(count + part * static_cast<double>(games.unfinished), 0.0);
+    const double low = std::max(std::min(mean, other_mean) - half_width, 0.0);
+    const double high = std::max(mean, other_mean) + half_width;
+    return {mean, low, high, std::max(high - mean, mean - low) / mean / quantile};
+}
+
+Estimate splitting_estimate(std::span<const Replicate> replicates) {
+    Replicate sum;
+    for (const Replicate& one : replicates) sum = {sum.lines + one.lines, sum.deaths + one.deaths};
+    Estimate estimate;
+    if (sum.deaths == 0) return estimate;
+    estimate.value = sum.lines / sum.deaths;
+    if (replicates.size() < 2) return estimate;
+    if (sum.lines == 0) return {0, 0, 0};
+
+    const auto count = static_cast<double>(replicates.size());
+    double squares = 0;
+    for (const Replicate& one : replicates) {
+        // Relative to the mean before squaring: the deaths of a strong bot can be too small to square.
+        const double residual = (one.deaths - one.lines / *estimate.value) / (sum.deaths / count);
+        squares += residual * residual;
+    }
+    return log_normal(*estimate.value, std::sqrt(squares / (count * (count - 1))), student_quantile(count - 1));
+}
+
+Estimate mean_estimate(std::span<const double> samples) {
+    const auto count = static_cast<double>(samples.size());
+    if (samples.size() < 2) return {std::nullopt, -INFINITY};
+    const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
+    double squares = 0;
+    for (const double sample : samples) squares += (sample - mean) * (sample - mean);
+    const double error = std::sqrt(squares / (count * (count - 1)));
+    const double half_width = student_quantile(count - 1) * error;
+    return {mean, mean - half_width, mean + half_width, error / std::abs(mean)};
+}
+
+Estimate proportion_estimate(std::uint64_t successes, std::uint64_t trials) {
+    if (trials == 0) return {std::nullopt, 0, 1};
+    const auto count = static_cast<double>(trials);
+    const double part = static_cast<double>(successes) / count;
+    const double pull = kNormalQuantile * kNormalQuantile / count;
+    const double half_width = std::sqrt(pull * (part * (1 - part) + pull / 4));
+    return {part, std::max(part + pull / 2 - half_width, 0.0) / (1 + pull),
+            std::min((part + pull / 2 + half_width) / (1 + pull), 1.0), std::sqrt((1 - part) / (part * count))};
+}
+
+Estimate ratio(const Estimate& a, const Estimate& b) {
+    return log_normal(a.value.value() / b.value.value(), std::hypot(a.log_error, b.log_error), kNormalQuantile);
+}
+
+}  // namespace minolab

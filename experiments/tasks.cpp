@@ -1,0 +1,28 @@
+#include "experiments/tasks.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/arena/game_group.hpp"
+#include "experiments/survival/replication.hpp"
+
+namespace minolab {
+
+TaskFactory task_factory() {
+    constexpr std::size_t kMostKeptPlayers = 64;  // a tuner brings new ones without end
+    return [players = std::vector<SharedPlayer>{}, lineup = SharedLineup{}](const Json& recipe,
+                                                                            Isa isa) mutable -> std::unique_ptr<Task> {
+        if (recipe.at("task") == "games") {
+            const Tournament tournament = Tournament::from_config(recipe.at("tournament"));
+            if (!lineup || lineup->tournament() != tournament) lineup = std::make_shared<Lineup>(tournament, isa);
+            return std::make_unique<GameGroup>(lineup);
+        }
+        const Setup setup = Setup::from_config(recipe.at("setup"));
+        if (players.size() > kMostKeptPlayers) players.clear();
+        auto player = std::ranges::find(players, setup, &Player::setup);
+        if (player == players.end()) player = players.insert(player, std::make_shared<Player>(setup, isa));
+        if (recipe.at("task") == "streams") return std::make_unique<StreamGroup>(*player);
+        return std::make_unique<Replication>(*player);
+    };
+}
+
+}  // namespace minolab

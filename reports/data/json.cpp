@@ -1,0 +1,75 @@
+#include "reports/data/json.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "reports/text/text.hpp"
+
+namespace minolab::reports {
+namespace {
+
+std::string scalar_text(const nlohmann::json& value) {
+    if (value.is_string()) return value.get<std::string>();
+    return value.is_number() || value.is_boolean() ? value.dump() : "";
+}
+
+}  // namespace
+
+Json Json::parse(std::string_view text) {
+    const std::size_t start = text.find_first_not_of(" \t\r\n");
+    if (start == std::string_view::npos) throw UnusableFile("the file is empty");
+    try {
+        return Json(std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)));
+    } catch (const nlohmann::json::parse_error& error) {
+        if (text[start] != '{') throw UnusableFile("the file is not JSON");
+        const std::string_view read = text.substr(0, error.byte - 1);
+        const auto line = std::ranges::count(read, '\n') + 1;
+        throw UnusableFile(error.byte > text.size() ? fmt::format("the file is cut off at line {}", line)
+                                                    : fmt::format("the JSON is broken at line {}", line));
+    } catch (const nlohmann::json::out_of_range&) {
+        throw UnusableFile("the file holds a number too large to read");
+    }
+}
+
+Json Json::operator[](std::string_view key) const {
+    if (!value_) return {};
+    const auto found = value_->find(key);
+    return found == value_->end() ? Json() : view(*found);
+}
+
+Json Json::at(std::size_t index) const { return is_list() && index < value_->size() ? view((*value_)[index]) : Json(); }
+
+std::vector<Json> Json::items() const {
+    std::vector<Json> items;
+    if (!is_list()) return items;
+    for (const nlohmann::json& item : *value_) items.push_back(view(item));
+    return items;
+}
+
+std::vector<std::pair<std::string, Json>> Json::members() const {
+    std::vector<std::pair<std::string, Json>> members;
+    if (!value_ || !value_->is_object()) return members;
+    for (auto member = value_->begin(); member != value_->end(); ++member) {
+        members.emplace_back(member.key(), view(member.value()));
+    }
+    return members;
+}
+
+bool Json::exists() const { return value_ && !value_->is_null(); }
+bool Json::is_number() const { return value_ && value_->is_number(); }
+bool Json::is_list() const { return value_ && value_->is_array(); }
+bool Json::is_true() const { return value_ && *value_ == true; }
+double Json::number() const { return is_number() ? value_->get<double>() : kUnknown; }
+
+int Json::whole(int low, int high) const {
+    return is_number() ? static_cast<int>(std::clamp<double>(number(), low, high)) : low;
+}
+
+std::string Json::text() const {
+    if (!is_list()) return value_ ? scalar_text(*value_) : "";
+    std::vector<std::string> parts;
+    for (const nlohmann::json& item : *value_) parts.push_back(scalar_text(item));
+    return joined(parts, ",");
+}
+
+}  // namespace minolab::reports

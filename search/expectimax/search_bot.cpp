@@ -1,0 +1,127 @@
+#include "search/expectimax/search_bot.hpp"
+
+#include <algorithm>
+
+#include "search/base/error.hpp"
+#include "search/bots/own_code.hpp"
+#include "search/expectimax/greedy.hpp"
+
+namespace minolab {
+
+SearchBot::SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
+    : rules_(rules),
+      options_(spec.search),
+      kernels_(kernels_for(isa, spec.terms)),
+      cancel_(cancel),
+      scoring_(spec.terms, rules.field, spec.moment),
+      search_(kernels_, scoring_, rules, options_),
+      wins_(kernels_, rules, options_) {}
+
+void SearchBot::choose(PositionList positions, std::span<Decision> decisions) const {
+    if (options_.move_seconds) {
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            const Analysis analysis = analyse(*positions[i]);
+            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.manner};
+        }
+    } else if (options_.calm_height) {
+        choose_by_height(positions, decisions);
+    } else {
+        choose_in_full(positions, decisions);
+    }
+    if (!positions.empty() && positions[0]->match != nullptr) wins_.improve(positions, decisions);
+    if (Budget(cancel_).is_cancelled()) throw Cancelled();
+}
+
+void SearchBot::choose_in_full(PositionList positions, std::span<Decision> decisions) const {
+    if (options_.nodes) return choose_within_nodes(positions, *options_.nodes, decisions);
+    choose_at_depth(positions, options_.depth, decisions);
+}
+
+void SearchBot::choose_by_height(PositionList positions, std::span<Decision> decisions) const {
+    const auto is_calm = [&](const Position* position) { return options_.is_calm(position->board); };
+    if (std::ranges::all_of(positions, is_calm)) return choose_at_depth(positions, 1, decisions);
+    for (const bool calm : {true, false}) {
+        std::vector<const Position*> alike;
+        std::ranges::copy_if(positions, std::back_inserter(alike), [&](auto* one) { return is_calm(one) == calm; });
+        if (alike.empty()) continue;
+        std::vector<Decision> made(alike.size());
+        calm ? choose_at_depth(alike, 1, made) : choose_in_full(alike, made);
+        for (std::size_t i = 0, next = 0; i < positions.size(); ++i) {
+            if (is_calm(positions[i]) == calm) decisions[i] = made[next++];
+        }
+    }
+}
+
+void SearchBot::choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const {
+    const auto is_classic = [&](const Position* position) {
+        return search_.referee().is_classic(std::array{&position->board}, 0);
+    };
+    if (depth == 1 && options_.ties == Ties::Generation &&
+        (search_.referee().is_classic() || std::ranges::all_of(positions, is_classic))) {
+        return choose_greedily(kernels_, scoring_.evaluator(), positions, decisions);
+    }
+    std::vector<SearchResult> results(positions.size());
+    Budget budget(cancel_);
+    search_.search(positions, depth, budget, results);
+    for (std::size_t i = 0; const SearchResult& result : results) {
+        decisions[i++].set(result.best.move, result.best.manner, result.evaluations);
+    }
+}
+
+/// Gives each position the move that `analyse` would, but searches them together at the depths that are sure to fit.
+void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes, std::span<Decision> decisions) const {
+    choose_at_depth(positions, 1, decisions);
+    std::vector<std::uint64_t> last_cost(positions.size());
+    std::ranges::transform(decisions, last_cost.begin(), &Decision::evaluations);
+    const auto accept = [&](std::size_t i, Decision deeper) {
+        last_cost[i] = deeper.evaluations;
+        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations, deeper.manner};
+    };
+
+    for (int depth = 2; depth <= options_.depth; ++depth) {
+        std::vector<std::size_t> sure;
+        std::vector<const Position*> sure_positions;
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            // A deeper tree holds the whole of the last one. A last cost of 0 marks a position that is settled.
+            if (last_cost[i] == 0 || decisions[i].evaluations + last_cost[i] > nodes) continue;
+            const std::uint64_t left = nodes - decisions[i].evaluations;
+            const int known = positions[i]->pieces.size();
+            if (largest_tree(options_, depth, rules_, known).evaluations <= static_cast<double>(left)) {
+                sure.push_back(i);
+                sure_positions.push_back(positions[i]);
+                continue;
+            }
+            Budget budget(cancel_, left);
+            SearchResult result;
+            search_.search(positions.subspan(i, 1), depth, budget, {&result, 1});
+            accept(i, budget.is_exhausted() ? Decision{decisions[i].move, 0, decisions[i].manner}
+                                            : Decision{result.best.move, result.evaluations, result.best.manner});
+        }
+        if (sure.empty()) continue;
+        std::vector<Decision> deeper(sure.size());
+        choose_at_depth(sure_positions, depth, deeper);
+        for (std::size_t i = 0; i < sure.size(); ++i) accept(sure[i], deeper[i]);
+    }
+}
+
+Analysis SearchBot::deepen(const Position& position, const OnDepth& on_depth) const {
+    std::optional<Clock::time_point> deadline;
+    if (options_.move_seconds) deadline = seconds_from_now(position.seconds_within_bank(*options_.move_seconds));
+    const std::array positions = {&position};
+    Analysis analysis;
+    for (int depth = 1; depth <= options_.depth_on(position.board); ++depth) {
+        std::optional<std::uint64_t> left = options_.nodes;
+        if (left) *left -= std::min(*left, analysis.evaluations);
+        // The first depth is always finished, so that there is a move.
+        Budget budget = depth == 1 ? Budget() : Budget(cancel_, left, deadline);
+        SearchResult result;
+        std::vector<RatedMove> candidates;
+        search_.search(positions, depth, budget, {&result, 1}, &candidates);
+        if (budget.is_exhausted()) break;
+        analysis = {depth, result.best, std::move(candidates), analysis.evaluations + result.evaluations};
+        if (on_depth) on_depth(analysis);
+    }
+    return analysis;
+}
+
+}  // namespace minolab

@@ -1,0 +1,64 @@
+// What the game loop asks of a player.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "search/game/position.hpp"
+
+namespace minolab {
+
+using PositionList = std::span<const Position* const>;
+
+/// How a player left a match. From Resigned on, it is the bot's own doing and not the game's.
+enum class Loss : std::uint8_t {
+    None,
+    BlockedOut,  ///< The new piece had no room.
+    LockedOut,   ///< It had no placement that stays in the field.
+    ToppedOut,   ///< Rows from below pushed the stack out.
+    Resigned,
+    Crashed,
+    Silent,
+    Flooded,
+    Refused,  ///< It would not play under these rules.
+    IllegalMove,
+};
+
+struct Decision {
+    Move move;  ///< Does not exist when every placement loses, nor for a skip.
+    std::uint64_t evaluations = 0;
+    Manner manner{};
+    Loss loss = Loss::None;  ///< Gives up a match, for this reason. There is then no move.
+
+    /// Member by member: a Decision put together on the stack and then copied whole stalls a greedy game's every move.
+    void set(Move new_move, Manner new_manner, std::uint64_t new_evaluations) {
+        move = new_move;
+        manner = new_manner;
+        evaluations = new_evaluations;
+    }
+};
+
+/// What a player does with the special at the head of its queue.
+struct SpecialUse {
+    enum class Kind : std::uint8_t { Wait, Discard, Aim };
+    Kind kind = Kind::Wait;
+    int seat = 0;  ///< The target, which may be the player itself.
+
+    static constexpr SpecialUse wait() { return {}; }
+    static constexpr SpecialUse discard() { return {Kind::Discard}; }
+    static constexpr SpecialUse aim_at(int target) { return {Kind::Aim, target}; }
+    constexpr bool operator==(const SpecialUse&) const = default;
+};
+
+class Bot {
+public:
+    virtual ~Bot() = default;
+
+    /// Decides one position or a thousand. Several threads may call it at once.
+    virtual void choose(PositionList positions, std::span<Decision> decisions) const = 0;
+
+    /// Asked after each piece while the player has a special. `position.match` shows the other fields.
+    virtual SpecialUse use_special(const Position& /*position*/, Special /*head*/) const { return SpecialUse::wait(); }
+};
+
+}  // namespace minolab

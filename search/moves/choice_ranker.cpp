@@ -1,0 +1,241 @@
+#include "search/moves/choice_ranker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "search/game/falling.hpp"
+#include "search/game/garbage.hpp"
+
+namespace minolab {
+namespace {
+
+constexpr auto kShapeHeights = [] {
+    std::array<std::uint8_t, kShapeCount> heights{};
+    std::ranges::transform(kShapes, heights.begin(), &Shape::height);
+    return heights;
+}();
+
+}  // namespace
+
+ChoiceRanker::ChoiceRanker(const Referee& referee) : referee_(referee), drops_(referee.kernels, referee.evaluator) {
+    if (!referee.is_classic()) extra_ = std::make_unique<Extra>(referee, drops_);
+}
+
+void ChoiceRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int ply, int keep) {
+    boards_ = boards;
+    is_classic_ = referee_.is_classic(boards, ply);
+    if (is_classic_) return drops_.rank(boards, pieces, keep);
+    if (referee_.has_only_drops(ply)) return rank_drops(pieces, keep);
+
+    Extra& extra = *extra_;
+    const int size = static_cast<int>(boards.size());
+    PieceSet drawn;
+    for (int i = 0; i < size; ++i) {
+        drawn.bits |= pieces[i].bits;
+        extra.placed[i] = pieces[i];
+        if (extra.holds[i].spare) extra.placed[i].add(*extra.holds[i].spare);
+        extra.legal[i] = 0;
+    }
+    extra.placements.rank(boards, {extra.placed.data(), boards.size()}, {extra.counters.data(), boards.size()}, ply,
+                          keep);
+    score_skips();
+    extra.kept.clear();
+    extra.choices.clear();
+    // Piece by piece, so that children who will be tried with the same pieces stand together.
+    for (const Piece piece : drawn) {
+        for (int i = 0; i < size; ++i) {
+            if (pieces[i].contains(piece)) weigh_choices(i, piece, keep);
+        }
+    }
+}
+
+/// One call of the drop kernel does it, and its results stand as they are unless a board has a skip.
+void ChoiceRanker::rank_drops(std::span<const PieceSet> pieces, int keep) {
+    const std::span counters(extra_->counters.data(), boards_.size());
+    drops_.rank(boards_, pieces, keep, extra_->placements.bar_drops(boards_, pieces, counters));
+    is_classic_ = std::ranges::none_of(counters, [](const Counters& one) { return one.skips > 0; });
+    if (!is_classic_) add_skips_to_drops(pieces, keep);
+}
+
+void ChoiceRanker::add_skips_to_drops(std::span<const PieceSet> pieces, int keep) {
+    Extra& extra = *extra_;
+    score_skips();
+    extra.best = drops_.best();
+    extra.kept.assign(drops_.kept().begin(), drops_.kept().end());
+    extra.choices.resize(extra.kept.size());
+    std::vector<std::pair<int, std::size_t>> rivals;  // a key for the board and piece, and an index into `kept`
+    const auto key_of = [](int board, Piece piece) { return board * kPieceCount + index_of(piece); };
+    for (std::size_t i = 0; const Candidate& drop : extra.kept) {
+        if (extra.skip_scores[drop.parent] != kIllegal) rivals.emplace_back(key_of(drop.parent, drop.move.piece()), i);
+        extra.choices[i++] = {drop.move.piece()};
+    }
+    std::ranges::sort(rivals);
+
+    for (int board = 0; board < std::ssize(boards_); ++board) {
+        extra.legal[board] = drops_.legal(board);
+        const Candidate skip{extra.skip_scores[board], {}, static_cast<std::uint16_t>(board)};
+        for (const Piece piece : skip.score == kIllegal ? PieceSet{} : pieces[board]) {
+            Score& best = extra.best[index_of(piece)][board];
+            if (best == kIllegal && !can_spawn(board, piece)) continue;
+            best = std::max(best, skip.score);
+            ++extra.legal[board];
+            if (keep == 0) continue;
+
+            const Choice choice{piece, {.use = Use::Skip}, false};
+            const auto first = std::ranges::lower_bound(rivals, std::pair(key_of(board, piece), std::size_t{0}));
+            const auto end = std::ranges::lower_bound(rivals, std::pair(key_of(board, piece) + 1, std::size_t{0}));
+            if (end - first < keep) {
+                extra.kept.push_back(skip);
+                extra.choices.push_back(choice);
+                continue;
+            }
+            // In a full beam it takes the place of the worst drop, the last of equals, if it is better.
+            const std::size_t worst =
+                std::ranges::min_element(first, end, {}, [&](const auto& rival) {
+                    return std::pair(extra.kept[rival.second].score, -extra.kept[rival.second].move.code);
+                })->second;
+            if (skip.score <= extra.kept[worst].score) continue;
+            extra.kept[worst] = skip;
+            extra.choices[worst] = choice;
+        }
+    }
+}
+
+bool ChoiceRanker::can_spawn(int board, Piece piece) const {
+    const Counters& counters = extra_->counters[board];
+    return FallingPiece::spawn(referee_.rules, *boards_[board], piece, counters.solid_rows, counters.orientation())
+        .has_value();
+}
+
+void ChoiceRanker::score_skips() {
+    Extra& extra = *extra_;
+    const auto can_skip = [&](std::size_t i) {
+        return extra.counters[i].skips > 0 && boards_[i]->height() <= referee_.rules.height_left(extra.counters[i]);
+    };
+    for (std::size_t i = 0; i < boards_.size(); ++i) {
+        if (can_skip(i)) extra.scorer.add(*boards_[i], extra.counters[i], {}, {.use = Use::Skip});
+    }
+    const Score* next = extra.scorer.score(referee_.evaluator.all_terms()).data();
+    for (std::size_t i = 0; i < boards_.size(); ++i) extra.skip_scores[i] = can_skip(i) ? *next++ : kIllegal;
+}
+
+void ChoiceRanker::weigh_choices(int board, Piece drawn, int keep) {
+    Extra& extra = *extra_;
+    const PlacementRanker& placements = extra.placements;
+    Score& best = extra.best[index_of(drawn)][board] = kIllegal;
+    // A piece that cannot spawn ends the game before it can be held or skipped.
+    if (placements.legal(board, drawn) == 0 && !can_spawn(board, drawn)) return;
+
+    std::vector<Option>& options = extra.options;
+    options.clear();
+    const auto offer = [&](Score score, Move move, Manner manner, bool is_drop) {
+        options.push_back({{score, move, static_cast<std::uint16_t>(board)},
+                           {drawn, manner, is_drop},
+                           generation_order(move, manner, is_drop)});
+    };
+    const auto offer_placements = [&](Piece piece, Use use) {
+        best = std::max(best, placements.best(board, piece));
+        extra.legal[board] += placements.legal(board, piece);
+        placements.for_each_kept(board, piece, [&](Score score, Landing landing) {
+            offer(score, landing.move, {landing.spin, use}, landing.is_drop);
+        });
+    };
+    offer_placements(drawn, Use::Place);
+    // Swapping a piece for its like changes nothing.
+    const HoldState& hold = extra.holds[board];
+    if (hold.spare && hold.held != drawn) offer_placements(*hold.spare, Use::Hold);
+    if (extra.skip_scores[board] != kIllegal) {
+        best = std::max(best, extra.skip_scores[board]);
+        ++extra.legal[board];
+        offer(extra.skip_scores[board], {}, {.use = Use::Skip}, false);
+    }
+    if (keep == 0) return;
+
+    const auto end = options.begin() + std::min<std::ptrdiff_t>(keep, std::ssize(options));
+    std::nth_element(options.begin(), end, options.end(), [](const Option& a, const Option& b) {
+        return a.candidate.score != b.candidate.score ? a.candidate.score > b.candidate.score : a.order < b.order;
+    });
+    for (const Option& option : std::span(options.begin(), end)) {
+        extra.kept.push_back(option.candidate);
+        extra.choices.push_back(option.choice);
+    }
+}
+
+void ChoiceRanker::play(const ChoiceRanker& above, std::size_t first, std::size_t count, Board* children,
+                        Score* move_scores) {
+    for (std::size_t i = 0; const Candidate& candidate : above.kept().subspan(first, count)) {
+        parents_[i] = above.boards_[candidate.parent];
+        moves_[i++] = std::max(candidate.move, Move{0});  // a skip's lane needs some move, whose child is not used
+    }
+    referee_.kernels.place(referee_.evaluator, {parents_.data(), count}, moves_.data(), children, move_scores);
+    if (!extra_) return;
+
+    PerBoard<std::uint16_t> telling;
+    std::size_t telling_count = 0;
+    const std::span<const Candidate> kept = above.kept().subspan(first, count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Choice choice = above.choice(first + i);
+        extra_->holds[i].held =
+            choice.manner.use == Use::Hold ? choice.drawn : above.extra_->holds[kept[i].parent].held;
+        const Counters& before = above.extra_->counters[kept[i].parent];
+        extra_->counters[i] = before;
+        referee_.rules.count_round(extra_->counters[i]);
+        extra_->counters[i].next_orientation();
+        telling[telling_count] = static_cast<std::uint16_t>(i);
+        const bool is_plain = kept[i].move.exists() && choice.manner.spin == Spin::None && before.pending == 0;
+        telling_count += is_plain && kShapeHeights[kept[i].move.shape_index()] < referee_.fewest_telling_rows() ? 0 : 1;
+    }
+    follow_counters(above, first, {telling.data(), telling_count}, children, move_scores);
+}
+
+/// Moves the counters on, and adds the move terms that need facts. Skips are scored apart, as boards that stand.
+void ChoiceRanker::follow_counters(const ChoiceRanker& above, std::size_t first, std::span<std::uint16_t> indexes,
+                                   Board* children, Score* move_scores) {
+    const Evaluator& evaluator = referee_.evaluator;
+    const int width = evaluator.field().width;
+    const bool needs_facts = !evaluator.fact_move_terms().empty();
+    MoveScorer& scorer = extra_->scorer;
+    const std::span<const Candidate> kept = above.kept().subspan(first);
+    const auto follow = [&](std::size_t i) {
+        const Move move = kept[i].move;
+        const Manner manner = above.choice(first + i).manner;
+        if (!move.exists()) children[i] = *parents_[i];
+        const Outcome outcome = foresee(*parents_[i], move, manner, width);
+        const FactsMemo::Entry& judged = scorer.judge(above.extra_->counters[kept[i].parent], outcome);
+        Counters& counters = extra_->counters[i] = judged.after;
+        counters.next_orientation();
+        if (needs_facts) scorer.add(*parents_[i], move, judged.facts);
+        if (counters.pending > 0) let_garbage_in(children[i], counters, outcome.rows);
+    };
+    const auto add_scores = [&](std::span<const std::uint16_t> of, std::span<const Term> terms) {
+        for (std::size_t at = 0; const Score score : scorer.score(terms)) move_scores[of[at++]] += score;
+    };
+
+    const auto first_skip =
+        std::partition(indexes.begin(), indexes.end(), [&](int i) { return kept[i].move.exists(); });
+    const std::span skips(first_skip, indexes.end());
+    for (const int i : skips) move_scores[i] = 0;
+    for (const std::span<std::uint16_t> alike : {std::span(indexes.begin(), first_skip), skips}) {
+        for (const int i : alike) follow(i);
+        add_scores(alike, evaluator.fact_move_terms());
+    }
+    for (const int i : skips) scorer.add(*parents_[i], {}, Facts{});
+    add_scores(skips, evaluator.move_terms());
+}
+
+/// The holes are a guess, which owes nothing to the real ones, and is the same for siblings so that they compare.
+void ChoiceRanker::let_garbage_in(Board& board, Counters& counters, int rows_cleared) const {
+    const Rules& rules = referee_.rules;
+    const int rows = rules.entering(counters, rows_cleared);
+    Dice dice{Seed{static_cast<std::uint64_t>(counters.attack + counters.pending)}};
+    counters.pending -= rows;
+    if (board.height() + rows <= rules.height_left(counters)) {
+        add_garbage_rows(board, rules.field.width, rows, 0, rules.versus, dice);
+    } else {
+        // It has topped out. A stack that solid rows leave no room for has no choices.
+        board.columns[0] |= Column{1} << (rules.field.height - 1);
+        counters.solid_rows = rules.field.height;
+    }
+}
+
+}  // namespace minolab

@@ -1,0 +1,42 @@
+// Every legal move of many positions, and the features of what each leaves.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "search/game/bot.hpp"
+#include "search/moves/referee.hpp"
+
+namespace minolab {
+
+struct ListedMove {
+    std::size_t parent = 0;  ///< An index into the positions.
+    Action action;
+};
+
+/// Several threads may use one at once.
+class MoveLister {
+public:
+    MoveLister(const Rules& rules, Isa isa);
+    ~MoveLister();
+    MoveLister(const MoveLister&) = delete;
+    MoveLister& operator=(const MoveLister&) = delete;
+
+    const Rules& rules() const { return referee_.rules; }
+
+    /// The choices that a search has at its root, position by position and in generation order.
+    std::vector<ListedMove> list(PositionList positions) const;
+
+    /// A row for each move and a column for each probe, in the features' own units.
+    std::vector<double> measure(PositionList positions, std::span<const ListedMove> moves,
+                                std::span<const Probe> probes) const;
+
+private:
+    struct Rankers;
+
+    Evaluator evaluator_;
+    Referee referee_;
+    std::unique_ptr<Rankers> rankers_;
+};
+
+}  // namespace minolab

@@ -1,0 +1,90 @@
+#include "search/moves/ranker.hpp"
+
+#include <algorithm>
+
+namespace minolab {
+
+void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep, const BarredDrops* barred,
+                  const Facts* facts) {
+    const int size = static_cast<int>(boards.size());
+    const int lanes = kernels_.lanes;
+    kept_count_ = 0;
+    barred_ = barred;
+    facts_ = facts;
+    std::fill_n(legal_.begin(), size, 0);
+
+    // Neighbours with the same pieces are ranked where they stand, as far as they fill vectors: the work on a parent
+    // then serves all its pieces. What is left over is pooled by piece.
+    std::array<std::size_t, kPieceCount> leftover_counts{};
+    for (int first = 0, end = 0; first < size; first = end) {
+        const PieceSet set = pieces[first];
+        // Among many games nearly every run is too short, and looking ahead tells so with a branch that predicts well.
+        const int needed = std::min(lanes - lanes / 4, size - first);
+        const bool may_fill =
+            ((pieces[first + needed - 1].bits ^ set.bits) | (pieces[first + needed / 2].bits ^ set.bits)) == 0;
+        ++end;
+        while (may_fill && end < size && pieces[end] == set) ++end;
+        const int run = end - first;
+        const int direct = run == size ? run : std::min(run, (run + lanes / 4) & -lanes);
+        if (direct > 0) rank_run(boards.subspan(first, direct), first, set, keep);
+        for (const Piece piece : set) {
+            std::size_t& count = leftover_counts[index_of(piece)];
+            for (int i = first + direct; i < end; ++i) leftovers_[index_of(piece)][count++] = i;
+        }
+    }
+    for (const Piece piece : PieceSet::all()) {
+        const std::span indexes(leftovers_[index_of(piece)].data(), leftover_counts[index_of(piece)]);
+        if (!indexes.empty()) rank_scattered(boards, indexes, piece, keep);
+    }
+}
+
+void Ranker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
+    if (barred_ != nullptr) {
+        kernel_barred_.clear();
+        for (const Piece piece : pieces) {
+            const std::uint64_t* const masks = &(*barred_)[index_of(piece)][first];
+            kernel_barred_.insert(kernel_barred_.end(), masks, masks + boards.size());
+        }
+    }
+    if (facts_ != nullptr) kernel_facts_.assign(facts_ + first, facts_ + first + boards.size());
+    for (Candidate& candidate : call_kernel(boards, pieces, keep)) candidate.parent += first;
+    for (std::size_t at = 0; const Piece piece : pieces) {
+        std::copy_n(&kernel_best_[at], boards.size(), &best_[index_of(piece)][first]);
+        for (std::size_t i = 0; i < boards.size(); ++i) legal_[first + i] += kernel_legal_[at + i];
+        at += boards.size();
+    }
+}
+
+void Ranker::rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep) {
+    for (std::size_t i = 0; i < indexes.size(); ++i) gathered_[i] = boards[indexes[i]];
+    if (barred_ != nullptr) {
+        kernel_barred_.clear();
+        for (const int index : indexes) kernel_barred_.push_back((*barred_)[index_of(piece)][index]);
+    }
+    if (facts_ != nullptr) {
+        kernel_facts_.clear();
+        for (const int index : indexes) kernel_facts_.push_back(facts_[index]);
+    }
+    for (Candidate& candidate : call_kernel({gathered_.data(), indexes.size()}, PieceSet::of(piece), keep)) {
+        candidate.parent = indexes[candidate.parent];
+    }
+    for (std::size_t i = 0; i < indexes.size(); ++i) {
+        best_[index_of(piece)][indexes[i]] = kernel_best_[i];
+        legal_[indexes[i]] += kernel_legal_[i];
+    }
+}
+
+/// Returns the candidates that the call added.
+std::span<Candidate> Ranker::call_kernel(BoardList boards, PieceSet pieces, int keep) {
+    const std::size_t room = kept_count_ + boards.size() * pieces.size() * std::min(keep, kMaxDrops);
+    if (kept_.size() < room) kept_.resize(room);
+    Candidate* const added = kept_.data() + kept_count_;
+    const Ranking out{kernel_best_.data(), kernel_legal_.data(), added,
+                      barred_ != nullptr ? kernel_barred_.data() : nullptr,
+                      facts_ != nullptr ? kernel_facts_.data() : nullptr};
+    const std::size_t count = kernels_.rank_drops(evaluator_, boards, pieces, keep, out);
+    kept_count_ += count;
+    return {added, count};
+}
+
+}  // namespace minolab

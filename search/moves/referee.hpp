@@ -1,0 +1,108 @@
+// The rules as a search meets them, worked out once.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/reach.hpp"
+#include "search/game/position.hpp"
+#include "search/moves/facts_memo.hpp"
+#include "search/searcher/options.hpp"
+
+namespace minolab {
+
+/// For each number of solid rows up to this, each state that a piece can spawn in and each piece.
+std::vector<Course> list_courses(const Rules& rules, int most_solid_rows);
+inline std::size_t course_index(const Rules& rules, Piece piece, int solid_rows, int orientation) {
+    return (solid_rows * (rules.random_orientation ? kStateCount : 1) + orientation) * kPieceCount + index_of(piece);
+}
+/// Up to this height, solid rows included, a stack is in no piece's way.
+int open_height_under(const Rules& rules);
+
+class Referee {
+public:
+    /// The kernels and the evaluator must outlive it.
+    Referee(const Kernels& kernels_to_use, const Evaluator& evaluator_to_use, Rules rules_to_use,
+            const SearchOptions& options);
+
+    const Course& course(Piece piece, int solid_rows, int orientation = 0) const {
+        return courses_[course_index(rules, piece, solid_rows, orientation)];
+    }
+    /// Plies count from 0.
+    LandingQuery query_at(int ply) const;
+
+    /// Whether the game is the classic one as far as a search can tell: every move is a drop of the current piece.
+    bool is_classic() const { return is_classic_; }
+    /// Whether it is so on these boards at this ply, though perhaps not on higher stacks or at other plies.
+    bool is_classic(BoardList boards, int ply) const;
+    /// Whether the drop kernel can score every placement at this ply, once it is told which drops are barred.
+    bool has_only_drops(int ply) const { return ply >= reach_plies_ && drops_need_no_facts_; }
+    /// Up to this height, solid rows included, no drop of the piece is barred.
+    int carefree_height(Piece piece) const { return carefree_heights_[index_of(piece)]; }
+    /// A placement without a spin, of a shape with fewer rows than this, can do nothing to the counters that a search
+    /// would notice, but for counting the round.
+    int fewest_telling_rows() const { return fewest_telling_rows_; }
+    /// Whether a term mixes facts with other features, and so must be weighed for each drop.
+    bool mixes_facts() const { return mixes_facts_; }
+    /// Whether a term reads Counters::i_soon.
+    bool looks_for_i() const { return looks_for_i_; }
+
+    const Kernels& kernels;
+    const Evaluator& evaluator;
+    const Rules rules;
+
+private:
+    std::vector<Course> courses_;
+    MoveSet moves_;
+    int reach_plies_;
+    Implied implied_ = Implied::Drops;
+    bool drops_need_no_facts_;
+    std::array<int, kPieceCount> carefree_heights_{};
+    int fewest_telling_rows_ = 0;
+    bool mixes_facts_ = false;
+    bool looks_for_i_ = false;
+    /// On a stack up to this height, the drops are all that the current piece can do below the reach plies.
+    int classic_height_ = -1;
+    bool is_classic_;
+};
+
+Facts facts_of(const Rules& rules, Board board, const Counters& counters, Action action);
+Facts facts_of(const Rules& rules, const Position& position, Action action);
+
+/// Collects moves, or boards as they stand, and scores them with their facts in one call of a kernel.
+class MoveScorer {
+public:
+    explicit MoveScorer(const Referee& referee) : referee_(referee) {}
+
+    /// Works out the facts only if a term needs them.
+    void add(const Board& board, const Counters& counters, Move move, Manner manner);
+    void add(const Board& board, Move move, const Facts& facts) {
+        if (size_ == boards_.size()) grow();
+        const std::size_t at = size_++;
+        boards_[at] = &board;
+        moves_[at] = move;
+        facts_[at] = facts;
+    }
+
+    /// Valid until the next call, or the next move that is added.
+    [[gnu::always_inline]] const FactsMemo::Entry& judge(const Counters& before, const Outcome& outcome) {
+        if (!memo_) memo_ = std::make_unique<FactsMemo>(referee_.rules);
+        return memo_->of(before, outcome);
+    }
+
+    /// Scores what has been added, in that order, and forgets it. Either every move exists or none does.
+    std::span<const Score> score(std::span<const Term> terms);
+
+private:
+    void grow();
+
+    const Referee& referee_;
+    std::size_t size_ = 0;
+    std::unique_ptr<FactsMemo> memo_;
+    std::vector<const Board*> boards_;
+    std::vector<Move> moves_;
+    std::vector<Facts> facts_;
+    std::vector<Score> scores_;
+};
+
+}  // namespace minolab
