@@ -20,7 +20,7 @@ struct Terrain {
 
 /// From a greedy game on that terrain.
 std::vector<Position> positions_on(const Terrain& terrain, const Rules& rules) {
-    const SearchBot bot(dellacherie(), rules, best_isa());
+    const ExpectimaxSearcher bot(dellacherie(), rules, best_isa());
     GameLoop loop(rules);
     Game game = loop.start({});
     std::vector<Position> positions;
@@ -46,7 +46,7 @@ void time_terrain(benchmark::State& state, const Terrain& terrain, Isa isa) {
     BotSpec spec = dellacherie();
     spec.search.depth = 6;
     spec.search.moves = terrain.moves;
-    time_choices(state, SearchBot(spec, rules, isa), positions);
+    time_choices(state, ExpectimaxSearcher(spec, rules, isa), positions);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "counters.hpp"
 #include "experiments/system/cores.hpp"
 #include "positions.hpp"
-#include "search/moves/ranker.hpp"
+#include "search/moves/drop_ranker.hpp"
 #include "suite.hpp"
 
 namespace minolab::bench {
@@ -24,14 +24,14 @@ struct Buffers {
 /// What one call of a kernel is given.
 struct Call {
     const Kernels& kernels;
-    const Evaluator& evaluator;
+    const TermTable& term_table;
     BoardList boards;
     const Move* moves;
     Buffers& out;
     bool counts;  ///< Whether to return the evaluations. A timed call does not add them up.
 
     std::uint64_t rank(PieceSet pieces, int keep) const {
-        kernels.rank_drops(evaluator, boards, pieces, keep, {out.scores.data(), out.legal.data(), out.kept.data()});
+        kernels.rank_drops(term_table, boards, pieces, keep, {out.scores.data(), out.legal.data(), out.kept.data()});
         std::uint64_t evaluations = 0;
         for (std::size_t i = 0; counts && i < boards.size() * pieces.size(); ++i) evaluations += out.legal[i];
         return evaluations;
@@ -45,20 +45,20 @@ std::uint64_t drop(const Call& call) { return call.rank(PieceSet::of(call.moves[
 std::uint64_t best_drop(const Call& call) {
     std::uint64_t evaluations = 0;
     for (std::size_t i = 0; i < call.boards.size(); ++i) {
-        evaluations += call.kernels.best_drop(call.evaluator, *call.boards[i], call.moves[i].piece()).legal;
+        evaluations += call.kernels.best_drop(call.term_table, *call.boards[i], call.moves[i].piece()).legal;
     }
     return evaluations;
 }
 
 std::uint64_t place(const Call& call) {
-    call.kernels.place(call.evaluator, call.boards, call.moves, call.out.children.data(), call.out.scores.data());
+    call.kernels.place(call.term_table, call.boards, call.moves, call.out.children.data(), call.out.scores.data());
     return 0;
 }
 
 /// A feature of the move is measured with the move played; any other on the boards as they stand.
 std::uint64_t measure(const Call& call) {
-    const Move* moves = call.evaluator.move_terms().empty() ? nullptr : call.moves;
-    call.kernels.score(call.evaluator, call.evaluator.terms(), call.boards, moves, call.out.scores.data());
+    const Move* moves = call.term_table.move_terms().empty() ? nullptr : call.moves;
+    call.kernels.score(call.term_table, call.term_table.terms(), call.boards, moves, call.out.scores.data());
     return 0;
 }
 
@@ -91,7 +91,7 @@ void time_kernel(benchmark::State& state, const Kernel& kernel, Isa isa, int lan
     const Scoring scoring(kernel.terms, sample.field, Moment::AfterClear);
     const Kernels& kernels = kernels_for(isa);
     const auto run_from = [&](int first, bool counts) {
-        return kernel.run({kernels, scoring.evaluator(), BoardList(sample.list).subspan(first, batch),
+        return kernel.run({kernels, scoring.term_table(), BoardList(sample.list).subspan(first, batch),
                            &sample.moves[first], buffers, counts});
     };
     // This pass also warms the caches. An iteration is the whole sample, so that every run does the same work.

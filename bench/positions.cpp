@@ -18,7 +18,7 @@ Sample play_for(int lane_bits, bool clearing_moves_only) {
     Rules rules;
     rules.field.height = lane_bits == 64 ? kMaxHeight : 20;
     rules.garbage_every = lane_bits == 16 ? 0 : 4;
-    const SearchBot bot(dellacherie(), rules, best_isa());
+    const ExpectimaxSearcher bot(dellacherie(), rules, best_isa());
     GameLoop loop(rules);
     Game game = loop.start({});
     const std::array games = {&game};

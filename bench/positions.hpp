@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 
 namespace minolab::bench {
 

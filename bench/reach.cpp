@@ -18,14 +18,14 @@ namespace {
 void time_landing(benchmark::State& state, Isa isa, int lane_bits) {
     const Rules rules = load_rules("guideline");
     const Sample& sample = sample_for(lane_bits);
-    std::vector<Course> courses;
-    for (const Piece piece : PieceSet::all()) courses.emplace_back(rules.movement, rules.field, piece);
+    std::vector<ReachTable> reach_tables;
+    for (const Piece piece : PieceSet::all()) reach_tables.emplace_back(rules.movement, rules.field, piece);
     std::vector<std::uint64_t> barred(kSampleSize);
     LandingList list;
     for ([[maybe_unused]] auto iteration : state) {
-        for (const Course& course : courses) {
+        for (const ReachTable& reach_table : reach_tables) {
             benchmark::DoNotOptimize(
-                list.find(kernels_for(isa), course, sample.list, {false, Implied::Drops}, barred.data()).size());
+                list.find(kernels_for(isa), reach_table, sample.list, {false, Implied::Drops}, barred.data()).size());
         }
     }
     state.SetItemsProcessed(state.iterations() * kPieceCount * kSampleSize);
@@ -50,7 +50,7 @@ void time_game(benchmark::State& state, const char* rule_set, MoveSet moves) {
     BotSpec spec = dellacherie();
     spec.search.depth = 6;
     spec.search.moves = moves;
-    const SearchBot bot(spec, rules, best_isa());
+    const ExpectimaxSearcher bot(spec, rules, best_isa());
     GameLoop loop(rules);
     tbb::task_arena one_thread(1);
     std::uint64_t evaluations = 0;

@@ -43,14 +43,14 @@ Work play(const Bot& bot, int first_stream, int streams, int pieces) {
     return work;
 }
 
-Work analyse_opening(const SearchBot& bot, int /*threads*/) {
+Work analyse_opening(const ExpectimaxSearcher& bot, int /*threads*/) {
     return {bot.analyse(GameLoop(Rules{}, {Piece::O, Piece::I}).start({}).position).evaluations};
 }
 
-Work play_deep(const SearchBot& bot, int /*threads*/) { return {play(bot, 0, 1, 12).evaluations}; }
-Work play_one_stream(const SearchBot& bot, int /*threads*/) { return play(bot, 0, 1, 200'000); }
+Work play_deep(const ExpectimaxSearcher& bot, int /*threads*/) { return {play(bot, 0, 1, 12).evaluations}; }
+Work play_one_stream(const ExpectimaxSearcher& bot, int /*threads*/) { return play(bot, 0, 1, 200'000); }
 
-Work play_many_streams(const SearchBot& bot, int threads) {
+Work play_many_streams(const ExpectimaxSearcher& bot, int threads) {
     constexpr int kStreams = 1024;
     std::vector<Work> shares(threads);
     tbb::parallel_for(0, threads, [&](int thread) {
@@ -64,7 +64,7 @@ Work play_many_streams(const SearchBot& bot, int threads) {
 
 struct Search {
     std::string name;
-    Work (*run)(const SearchBot&, int threads);
+    Work (*run)(const ExpectimaxSearcher&, int threads);
     SearchOptions options{};
     bool uses_threads = true;
 };
@@ -72,11 +72,11 @@ struct Search {
 void time_search(benchmark::State& state, const Search& search, int threads) {
     BotSpec spec = dellacherie();
     spec.search = search.options;
-    const SearchBot bot(spec, Rules{}, best_isa());
+    const ExpectimaxSearcher bot(spec, Rules{}, best_isa());
     Work work;
     with_threads(threads, [&] {
         // New threads can take many milliseconds to spread over the cores.
-        play_many_streams(SearchBot(dellacherie(), Rules{}, best_isa()), threads);
+        play_many_streams(ExpectimaxSearcher(dellacherie(), Rules{}, best_isa()), threads);
         for ([[maybe_unused]] auto iteration : state) work += search.run(bot, threads);
     });
     state.SetItemsProcessed(static_cast<std::int64_t>(work.evaluations));

@@ -1,4 +1,4 @@
-minolab_library(kernels course.cpp evaluator.cpp feature.cpp isa.cpp plain_features.cpp)
+minolab_library(kernels feature.cpp isa.cpp reach_table.cpp scalar_features.cpp term_table.cpp)
 
 if(MINOLAB_TESTS)
   add_library(minolab_reference STATIC reference/features.cpp reference/grid.cpp reference/piece_features.cpp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/plain_features.hpp"
+#include "kernels/scalar_features.hpp"
 
 namespace minolab {
 namespace {
@@ -155,18 +155,18 @@ std::span<const FeatureInfo> feature_catalogue() {
     static const auto whole = [] {
         std::array<FeatureInfo, 256> infos{};
         std::ranges::copy(kCatalogue, infos.begin());
-        for (int number = kFeatureCount; const PlainFeature& plain : plain_features()) {
+        for (int number = kFeatureCount; const ScalarFeature& plain : scalar_features()) {
             infos[number] = {static_cast<Feature>(number), plain.name, plain.subject, plain.bound, plain.definition};
             ++number;
         }
         return infos;
     }();
-    return {whole.data(), kFeatureCount + plain_features().size()};
+    return {whole.data(), kFeatureCount + scalar_features().size()};
 }
 
 const FeatureInfo& info_of(Feature feature) {
     const auto number = static_cast<std::size_t>(feature);
-    return is_plain_only(feature) ? feature_catalogue()[number] : kCatalogue[number];
+    return is_scalar_only(feature) ? feature_catalogue()[number] : kCatalogue[number];
 }
 
 }  // namespace minolab

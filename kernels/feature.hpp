@@ -89,9 +89,9 @@ enum class Feature : std::uint8_t {
 
 inline constexpr int kFeatureCount = static_cast<int>(Feature::SolidRows) + 1;
 
-/// The features of plain_features.cpp, which have no vector form, are numbered after those above.
-constexpr bool is_plain_only(Feature feature) { return static_cast<int>(feature) >= kFeatureCount; }
-constexpr bool is_fact(Feature feature) { return feature >= Feature::Attack && !is_plain_only(feature); }
+/// The features of scalar_features.cpp, which have no vector form, are numbered after those above.
+constexpr bool is_scalar_only(Feature feature) { return static_cast<int>(feature) >= kFeatureCount; }
+constexpr bool is_fact(Feature feature) { return feature >= Feature::Attack && !is_scalar_only(feature); }
 constexpr bool is_row_feature(Feature feature) {
     return feature >= Feature::GappedRows && feature <= Feature::NearPerfectClear;
 }

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/evaluator.hpp"
 #include "kernels/isa.hpp"
+#include "kernels/term_table.hpp"
 
 namespace minolab {
 
@@ -53,23 +53,23 @@ struct Kernels {
 
     /// Scores every drop of each piece on each parent, and keeps the best `keep` for each piece and parent, the
     /// earlier of equals first. Returns how many it kept.
-    std::size_t (*rank_drops)(const Evaluator&, BoardList parents, PieceSet pieces, int keep, Ranking out);
+    std::size_t (*rank_drops)(const TermTable&, BoardList parents, PieceSet pieces, int keep, Ranking out);
 
     /// The same for one board and one piece, keeping one. Its lanes hold columns or drops, not parents.
-    BestDrop (*best_drop)(const Evaluator&, const Board& board, Piece piece);
+    BestDrop (*best_drop)(const TermTable&, const Board& board, Piece piece);
 
     /// Plays moves[i] on boards[i] itself, as a game does.
     void (*play)(const Field&, std::span<Board* const> boards, const Move* moves, Stack* stacks);
 
     /// Plays moves[i], of any piece, on parents[i]. Gives the board that is left and the sum of the move terms.
     /// A child's columns beyond the field must be empty already.
-    void (*place)(const Evaluator&, BoardList parents, const Move* moves, Board* children, Score* move_scores);
+    void (*place)(const TermTable&, BoardList parents, const Move* moves, Board* children, Score* move_scores);
 
     /// The sum of `terms` for moves[i] on parents[i]. With no moves, it scores the boards as they stand.
-    void (*score)(const Evaluator&, std::span<const Term> terms, BoardList parents, const Move* moves, Score* scores);
+    void (*score)(const TermTable&, std::span<const Term> terms, BoardList parents, const Move* moves, Score* scores);
 
     /// The same, with facts[i] for moves[i]. Every other kernel takes the facts to be 0.
-    void (*score_with_facts)(const Evaluator&, std::span<const Term> terms, BoardList parents, const Move* moves,
+    void (*score_with_facts)(const TermTable&, std::span<const Term> terms, BoardList parents, const Move* moves,
                              const Facts* facts, Score* scores);
 
     const ReachKernels& reach;

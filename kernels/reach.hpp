@@ -1,8 +1,8 @@
 // Where can this piece come to rest? The kernels that answer for many boards at once, by a flood fill.
 #pragma once
 
-#include "kernels/course.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/reach_table.hpp"
 
 namespace minolab {
 
@@ -34,11 +34,11 @@ struct ReachKernels {
     /// number; if that is more than `listed` holds, call it again with more room.
     ///
     /// Unless nothing is implied, bit i of barred[parent] is set where the piece's i-th drop is illegal or listed.
-    std::size_t (*land)(const Course&, BoardList parents, LandingQuery, std::span<Landing> listed,
+    std::size_t (*land)(const ReachTable&, BoardList parents, LandingQuery, std::span<Landing> listed,
                         std::uint64_t* barred);
 
     /// Plays each move on its parent, and counts the legal placements on all the boards that this gives.
-    std::uint64_t (*count_after)(const Course&, BoardList parents, std::span<const Landing> moves, bool drops_only);
+    std::uint64_t (*count_after)(const ReachTable&, BoardList parents, std::span<const Landing> moves, bool drops_only);
 };
 
 }  // namespace minolab

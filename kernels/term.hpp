@@ -35,13 +35,13 @@ struct Term {
     std::span<const Score> curve{};  ///< Stands in for the weight. Its last entry serves every larger value.
     std::optional<Probe> times{};
     std::span<const Condition> when{};
-    /// If the curve is short and its points fit 16 bits, an Evaluator copies it here, repeating the last point.
+    /// If the curve is short and its points fit 16 bits, a TermTable copies it here, repeating the last point.
     bool has_short_curve = false;
     std::array<std::int16_t, kShortCurvePoints> short_curve{};
 
     const Judge* judge = nullptr;  ///< Kernels ignore it. Their caller adds its score.
 
-    constexpr bool is_plain() const { return curve.empty() && !times && when.empty(); }
+    constexpr bool is_linear() const { return curve.empty() && !times && when.empty(); }
 };
 
 /// Whether board features see the board after its full rows have gone, or with them still in place.

@@ -32,16 +32,16 @@ void log_round(const Match& match, MatchLog& log) {
     for (const Seat& seat : match.seats) {
         const Turn& turn = seat.last.turn;
         const auto at = [](auto field, int shift) { return static_cast<std::int64_t>(field) << shift; };
-        log.push_back(at(static_cast<std::uint16_t>(turn.move.code), 0) | at(turn.manner.spin, 16) |
-                      at(turn.manner.use, 20) | at(seat.last.use.kind, 24) | at(seat.last.use.seat & 15, 28) |
+        log.push_back(at(static_cast<std::uint16_t>(turn.move.code), 0) | at(turn.flags.spin, 16) |
+                      at(turn.flags.use, 20) | at(seat.last.use.kind, 24) | at(seat.last.use.seat & 15, 28) |
                       at(seat.loss >= Loss::Resigned ? seat.loss : Loss::None, 32));
     }
 }
 
 Answer answer_in(std::int64_t entry) {
     const auto at = [&](int shift) { return static_cast<int>(entry >> shift & 15); };
-    const Manner manner{static_cast<Spin>(at(16)), static_cast<Use>(at(20))};
-    return {{Move{static_cast<std::int16_t>(entry)}, 0, manner, static_cast<Loss>(at(32))},
+    const MoveFlags flags{static_cast<Spin>(at(16)), static_cast<Use>(at(20))};
+    return {{Move{static_cast<std::int16_t>(entry)}, 0, flags, static_cast<Loss>(at(32))},
             0,
             {static_cast<SpecialUse::Kind>(at(24)), at(28)}};
 }
@@ -54,7 +54,7 @@ MINOLAB_JSON_MEMBERS(GameGroup::State, first, next, end, logged, running, result
 void check_log(const MatchLog& log, const Rules& rules) {
     for (const std::int64_t entry : log) {
         const Answer answer = answer_in(entry);
-        check_action({answer.decision.move, answer.decision.manner}, rules);
+        check_action({answer.decision.move, answer.decision.flags}, rules);
         expect_sound(answer.decision.loss <= Loss::IllegalMove, "moves");
     }
 }

@@ -9,7 +9,7 @@
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/table_reader.hpp"
 #include "experiments/system/signals.hpp"
-#include "search/moves/ranker.hpp"
+#include "search/moves/drop_ranker.hpp"
 
 namespace minolab {
 namespace {

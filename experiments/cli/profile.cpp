@@ -11,7 +11,7 @@
 #include "experiments/system/cores.hpp"
 #include "experiments/system/signals.hpp"
 #include "reports/sections/timings.hpp"
-#include "search/moves/ranker.hpp"
+#include "search/moves/drop_ranker.hpp"
 
 namespace minolab::commands::profile {
 namespace {

@@ -52,7 +52,7 @@ std::string cells_of(std::string_view row, int width) {
 }
 
 std::vector<std::string> rows_of(std::string_view text, int width) {
-    const std::string plain = plain_text(text);
+    const std::string plain = without_lookalikes(text);
     std::vector<std::string_view> lines = split(plain, "/\n\r");
     std::erase(lines, "");
     if (!lines.empty() && is_floor_or_lid(lines.back())) lines.pop_back();
@@ -120,7 +120,7 @@ std::string board_text(const Board& board, int width) {
 }
 
 std::vector<Piece> parse_queue(std::string_view text) {
-    const std::string plain = plain_text(text);
+    const std::string plain = without_lookalikes(text);
     const std::string letters = lower_case(kPieceLetters);
     const std::string lower = lower_case(plain);
     std::vector<Piece> queue;

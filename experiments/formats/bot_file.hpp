@@ -5,7 +5,7 @@
 
 #include "experiments/formats/builtin.hpp"
 #include "experiments/io/document.hpp"
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 
 namespace minolab {
 

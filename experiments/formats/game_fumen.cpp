@@ -57,11 +57,11 @@ void GameFumen::add(const Position& before, const Turn& turn, const Position& af
     const int highest =
         std::max(top_of(turn.move) + before.counters.solid_rows, after.board.height() + after.counters.solid_rows);
     is_cut_short_ = is_cut_short_ || highest > FumenField::kHeight;
-    if (is_cut_short_ || (!turn.move.exists() && turn.manner.use != Use::Skip)) return;
+    if (is_cut_short_ || (!turn.move.exists() && turn.flags.use != Use::Skip)) return;
 
     FumenPage page{on_solid_rows(field_, solid_rows_), turn.move};
     if (turn.move.exists()) page.move.code += solid_rows_;
-    for (const char letter : note_on(turn.manner)) page.comment += letter == ' ' ? "%20" : std::string(1, letter);
+    for (const char letter : note_on(turn.flags)) page.comment += letter == ' ' ? "%20" : std::string(1, letter);
     writer_.add(page);
 
     field_.lock(turn.move);

@@ -22,9 +22,9 @@ Json cells_json(Move move) {
 
 std::string_view name_of(Spin spin) { return std::array{"none", "mini", "full"}[static_cast<int>(spin)]; }
 
-std::string note_on(Manner manner) {
-    const std::string use = std::array{"", "hold", "skip"}[static_cast<int>(manner.use)];
-    const std::string spin = std::array{"", "mini T-spin", "T-spin"}[static_cast<int>(manner.spin)];
+std::string note_on(MoveFlags flags) {
+    const std::string use = std::array{"", "hold", "skip"}[static_cast<int>(flags.use)];
+    const std::string spin = std::array{"", "mini T-spin", "T-spin"}[static_cast<int>(flags.spin)];
     return use.empty() || spin.empty() ? use + spin : use + " and " + spin;
 }
 
@@ -63,13 +63,13 @@ void from_json(const Json& json, Game& game) {
 
 void to_json(Json& json, const Action& action) {
     json = action.move.code;
-    if (action.manner != Manner{}) json = {action.move.code, action.manner.spin, action.manner.use};
+    if (action.flags != MoveFlags{}) json = {action.move.code, action.flags.spin, action.flags.use};
 }
 
 void from_json(const Json& json, Action& action) {
     action = {};
     (json.is_array() ? json.at(0) : json).get_to(action.move.code);
-    if (json.is_array()) action.manner = {json.at(1).get<Spin>(), json.at(2).get<Use>()};
+    if (json.is_array()) action.flags = {json.at(1).get<Spin>(), json.at(2).get<Use>()};
 }
 
 }  // namespace minolab

@@ -13,7 +13,7 @@ Json cells_json(Move move);
 
 std::string_view name_of(Spin spin);
 /// Such as "hold and T-spin"; empty for a plain placement.
-std::string note_on(Manner manner);
+std::string note_on(MoveFlags flags);
 
 /// An empty object with room for a struct. One that has to grow copies every value in it, however deep.
 Json roomy_object();

@@ -30,7 +30,7 @@ struct Token {
 
 std::vector<Token> tokens_of(const SourceFile& file) {
     std::vector<Token> tokens;
-    const std::string plain = plain_text(file.text);
+    const std::string plain = without_lookalikes(file.text);
     for (int line = 1; const std::string_view text : split(plain, "\n")) {
         for (const std::string_view word : split(text, " \t")) {
             if (word.empty()) continue;
@@ -95,7 +95,8 @@ std::size_t numbers_a_feature(const std::vector<Token>& tokens, const SourceFile
 }  // namespace
 
 bool looks_like_mdptetris(std::string_view text) {
-    return trim(plain_text(text)).find_first_of("+-0123456789") == 0 && text.find('=') == std::string_view::npos;
+    return trim(without_lookalikes(text)).find_first_of("+-0123456789") == 0 &&
+           text.find('=') == std::string_view::npos;
 }
 
 BotFile read_mdptetris(const SourceFile& file, int width) {

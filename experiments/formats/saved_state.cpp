@@ -64,11 +64,11 @@ void check_game(const Game& game, const Rules& rules) {
 }
 
 void check_action(Action action, const Rules& rules) {
-    const auto [move, manner] = action;
+    const auto [move, flags] = action;
     const bool is_inside = move.exists() && move.shape_index() < kShapeCount && move.y() < kMaxHeight + 4 &&
                            move.x() + move.shape().width <= rules.field.width;
-    expect_sound((is_inside || move == Move{}) && manner.spin <= Spin::Full && manner.use <= Use::Skip &&
-                     (rules.hold || manner.use != Use::Hold),
+    expect_sound((is_inside || move == Move{}) && flags.spin <= Spin::Full && flags.use <= Use::Skip &&
+                     (rules.hold || flags.use != Use::Hold),
                  "moves");
 }
 
@@ -79,7 +79,7 @@ void check_moves(Game game, std::span<const Action> moves, const Rules& rules) {
     for (const Action& action : moves) {
         check_game(game, rules);
         check_action(action, rules);
-        loop.apply(game, action.move, action.manner);
+        loop.apply(game, action.move, action.flags);
     }
 }
 

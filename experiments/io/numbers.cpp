@@ -93,7 +93,7 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t low, std::uint64_
 int parse_int(std::string_view text, int low, int high) { return static_cast<int>(parse_count(text, low, high)); }
 
 double parse_number(std::string_view text) {
-    if (const auto number = read_whole_text<double>(trim(plain_text(text)))) return *number;
+    if (const auto number = read_whole_text<double>(trim(without_lookalikes(text)))) return *number;
     throw InputError(
         fmt::format("{} is not a finite number; {}", in_quotes(text), comma_advice(text, "write one like -4 or 0.25")));
 }

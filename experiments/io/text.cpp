@@ -42,7 +42,7 @@ std::pair<std::size_t, char> lookalike_at(std::string_view text) {
     return {};
 }
 
-std::string plain_text(std::string_view text) {
+std::string without_lookalikes(std::string_view text) {
     std::string plain;
     while (!text.empty()) {
         const auto [size, stands_for] = lookalike_at(text);

@@ -13,7 +13,7 @@ namespace minolab {
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// Text from a web page or a word processor, with its no-break spaces, minus signs and byte-order marks made plain.
-std::string plain_text(std::string_view text);
+std::string without_lookalikes(std::string_view text);
 /// If the text begins with one of those, its length and what it stands for. Otherwise 0.
 std::pair<std::size_t, char> lookalike_at(std::string_view text);
 

@@ -34,7 +34,7 @@ private:
             throw InputError(
                 fmt::format("a bot chose next state {}, but they go from 0 to {}", index, moves.size() - 1));
         }
-        return {moves[index].action.move, moves.size(), moves[index].action.manner};
+        return {moves[index].action.move, moves.size(), moves[index].action.flags};
     }
 
     Rules rules_;
@@ -74,7 +74,7 @@ Analysis Bot::analyse(const Position& position) const {
         return data_->threads->execute([&] { return data_->searcher->analyse(own); });
     });
     Analysis analysis{{}, data_->searcher->scale().in_weight_units(found.best.value), found.evaluations};
-    if (found.best.exists()) analysis.move = public_move(own, {found.best.move, found.best.manner});
+    if (found.best.exists()) analysis.move = public_move(own, {found.best.move, found.best.flags});
     return analysis;
 }
 

@@ -69,10 +69,10 @@ minolab::Position own_position(const minolab::Rules& rules, const Board& board, 
 }  // namespace
 
 Move public_move(const minolab::Position& position, Action action) {
-    if (action.manner.use == Use::Skip) return {.piece = public_piece(position.pieces[0]), .skip = true};
+    if (action.flags.use == Use::Skip) return {.piece = public_piece(position.pieces[0]), .skip = true};
     Move move{.piece = public_piece(action.move.piece()),
-              .spin = static_cast<Spin>(action.manner.spin),
-              .hold = action.manner.use == Use::Hold};
+              .spin = static_cast<Spin>(action.flags.spin),
+              .hold = action.flags.use == Use::Hold};
     std::ranges::transform(action.move.cells(), move.cells.begin(), [](minolab::Cell cell) {
         return Cell{cell.x, cell.y};
     });
@@ -95,7 +95,7 @@ NextStates states_after(const MoveLister& lister, PositionList positions, std::s
     next.states.reserve(moves.size());
     for (const auto& [parent, action] : moves) {
         minolab::Board board = positions[parent]->board;
-        const int rows = play(board, action.move, action.manner, lister.rules().field.width).rows;
+        const int rows = play(board, action.move, action.flags, lister.rules().field.width).rows;
         next.states.push_back({parent, public_move(*positions[parent], action), {board.columns}, rows});
     }
     return next;
@@ -186,7 +186,7 @@ void Game::play(const Move& move) {
                                    : "the move is not legal here; take one from next_states or from a bot");
     }
     const auto next = std::make_shared<Data>(Data{data_->rules, data_->loop, data_->game, data_->lines});
-    const Turn turn = next->loop->apply(next->game, found->action.move, found->action.manner);
+    const Turn turn = next->loop->apply(next->game, found->action.move, found->action.flags);
     next->lines += turn.cleared;
     if (!turn.died) next->list_moves();
     data_ = next;

@@ -17,13 +17,13 @@ Json move_json(const Rules& rules, const Position& position, const RatedMove& ra
     if (!rated.exists()) return nullptr;
     const Move move = rated.move;
     Json path = Json::array();
-    const std::optional<Path> inputs = shortest_path(rules, position, move, rated.manner);
+    const std::optional<Path> inputs = shortest_path(rules, position, move, rated.flags);
     for (const Input input : inputs.value_or(Path{})) path.push_back(name_of(input));
     return {{"piece", std::string(1, letter_of(move.exists() ? move.piece() : position.pieces[0]))},
             {"cells", move.exists() ? cells_json(move) : Json::array()},
-            {"spin", name_of(rated.manner.spin)},
-            {"hold", rated.manner.use == Use::Hold},
-            {"skip", rated.manner.use == Use::Skip},
+            {"spin", name_of(rated.flags.spin)},
+            {"hold", rated.flags.use == Use::Hold},
+            {"skip", rated.flags.use == Use::Skip},
             {"path", std::move(path)}};
 }
 
@@ -82,7 +82,7 @@ Json analyse(const Player& player, const Position& position) {
     for (const RatedMove& candidate : last.candidates) {
         Json& json = candidates.emplace_back(move_json(setup.rules, position, candidate));
         json["value"] = scale.in_weight_units(candidate.value);
-        const Facts facts = facts_of(setup.rules, position, {candidate.move, candidate.manner});
+        const Facts facts = facts_of(setup.rules, position, {candidate.move, candidate.flags});
         json["terms"] = shares_json(player, position.board, candidate.move, facts);
     }
     return {{"value", scale.in_weight_units(last.best.value)},

@@ -24,7 +24,7 @@ std::string kubisme_log_line(const Rules& rules, const Position& position, const
     const std::uint64_t round = position.match != nullptr ? position.match->round : position.move_number + 1;
     const double thousands = static_cast<double>(analysis.evaluations) / 1000;
     const RatedMove& best = analysis.best;
-    const Path path = best.exists() ? shortest_path(rules, position, best.move, best.manner).value_or(Path{}) : Path{};
+    const Path path = best.exists() ? shortest_path(rules, position, best.move, best.flags).value_or(Path{}) : Path{};
     return fmt::format("{:02}/{:02}. {} {:.3f}s ({:.1f}kN, {:.1f}kN/s): {{{}}}", round, analysis.depth,
                        logged_score(scale.in_weight_units(best.value)), seconds, thousands,
                        seconds > 0 ? thousands / seconds : 0, write_answer(path));

@@ -59,7 +59,7 @@ Player::Player(Setup setup, Isa isa)
 Score Player::score(const Term& term, const Board& board, Move move, const Facts& facts) const {
     const std::array boards = {&board};
     Score result = 0;
-    bot_->kernels().score_with_facts(bot_->scoring().evaluator(), {&term, 1}, boards, move.exists() ? &move : nullptr,
+    bot_->kernels().score_with_facts(bot_->scoring().term_table(), {&term, 1}, boards, move.exists() ? &move : nullptr,
                                      &facts, &result);
     return result;
 }

@@ -42,7 +42,7 @@ void Recording::add(const Position& before, const Turn& turn, const Position& af
 }
 
 bool Recording::add_move(const Position& before, const Turn& turn, const std::string& remark) {
-    if (!turn.move.exists() && turn.manner.use != Use::Skip) return false;
+    if (!turn.move.exists() && turn.flags.use != Use::Skip) return false;
     if (recorder_.needs_reel()) {
         recorder_.start_reel(board_text(before.board, rules_.field.width), lines_, before.counters.solid_rows);
     }
@@ -50,7 +50,7 @@ bool Recording::add_move(const Position& before, const Turn& turn, const std::st
 
     steps_.clear();
     if (player_ != nullptr) {
-        const Facts facts = facts_of(rules_, before, {turn.move, turn.manner});
+        const Facts facts = facts_of(rules_, before, {turn.move, turn.flags});
         for (std::size_t i = 0; const TermGroup& group : player_->term_groups()) {
             Score share = 0;
             for (const Term& term : group.terms) share += player_->score(term, before.board, turn.move, facts);
@@ -58,7 +58,7 @@ bool Recording::add_move(const Position& before, const Turn& turn, const std::st
         }
     }
     reports::Placement placement{
-        std::string(1, letter_of(turn.move.exists() ? turn.move.piece() : before.pieces[0])), {}, note_on(turn.manner)};
+        std::string(1, letter_of(turn.move.exists() ? turn.move.piece() : before.pieces[0])), {}, note_on(turn.flags)};
     placement.note += placement.note.empty() || remark.empty() ? remark : ", " + remark;
     if (turn.move.exists()) {
         for (const Cell cell : turn.move.cells()) placement.cells.push_back({cell.x, cell.y});

@@ -177,8 +177,8 @@ Json Endurance::record_json(const DeathRecord& record) const {
                          {"queue", queue_text(game.position.pieces)},
                          {"cells", cells_json(action.move)}});
         if (game.position.held) steps.back()["held"] = std::string(1, letter_of(*game.position.held));
-        if (action.manner != Manner{}) steps.back()["note"] = note_on(action.manner);
-        loop.apply(game, action.move, action.manner);
+        if (action.flags != MoveFlags{}) steps.back()["note"] = note_on(action.flags);
+        loop.apply(game, action.move, action.flags);
     }
     return {{"stream", record.stream},
             {"piece_number", record.piece_number},

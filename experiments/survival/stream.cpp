@@ -75,8 +75,8 @@ void Stream::check(const Rules& rules) const {
 void Stream::count(const Turn& turn, int width) {
     ++tally.pieces;
     tally.evaluations += turn.evaluations;
-    const int manner = static_cast<int>(turn.manner.spin) | static_cast<int>(turn.manner.use) << 8;
-    tally.checksum = fold(tally.checksum, static_cast<std::uint16_t>(turn.move.code) | manner << 16);
+    const int flags = static_cast<int>(turn.flags.spin) | static_cast<int>(turn.flags.use) << 8;
+    tally.checksum = fold(tally.checksum, static_cast<std::uint16_t>(turn.move.code) | flags << 16);
     tally.attack += turn.attack;
     tally.points += turn.points;
     tally.lines += turn.cleared;
@@ -86,7 +86,7 @@ void Stream::count(const Turn& turn, int width) {
     last_cleared = turn.cleared;
     last_died = turn.died;
     tally.clears[turn.cleared] += turn.move.exists() ? 1 : 0;
-    recent_moves.push_back({turn.move, turn.manner});
+    recent_moves.push_back({turn.move, turn.flags});
     if (turn.died) return end_game();
 
     if (turn.move.exists()) {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/plain_features.hpp"
 #include "kernels/reference/grid.hpp"
+#include "kernels/scalar_features.hpp"
 
 namespace minolab::reference {
 namespace {
@@ -131,9 +131,9 @@ int measure(Probe probe, const Played& played, Moment moment) {
     const Grid& grid = played.grid_at(moment);
     if (is_row_feature(probe.feature)) return measure_rows(probe.feature, grid, played.facts);
     const int width = grid.field().width;
-    if (is_plain_only(probe.feature)) {
-        return measure_plainly(probe.feature,
-                               {width, grid.field().height, grid.board(), played.move, played.rows_cleared});
+    if (is_scalar_only(probe.feature)) {
+        return measure_scalar(probe.feature,
+                              {width, grid.field().height, grid.board(), played.move, played.rows_cleared});
     }
     const auto cells = [&](auto value) { return sum_over_cells(grid, value); };
     switch (probe.feature) {

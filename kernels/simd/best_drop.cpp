@@ -38,11 +38,11 @@ struct ListScores {
 
 /// Builds and scores the child of each move in the list, which has their rows.
 template <class V, int Width = 0>
-[[gnu::noinline]] void score_list(const Evaluator& evaluator, const Board& board, const DropList& drops,
+[[gnu::noinline]] void score_list(const TermTable& term_table, const Board& board, const DropList& drops,
                                   ListScores<V>& out) {
-    const Field& field = evaluator.field();
+    const Field& field = term_table.field();
     if constexpr (Width == 0 && kWordBytes<V> == 2) {
-        if (field.width == Field{}.width) return score_list<V, Field{}.width>(evaluator, board, drops, out);
+        if (field.width == Field{}.width) return score_list<V, Field{}.width>(term_table, board, drops, out);
     }
     const auto column_of = [&](int x) { return splat<V>(static_cast<std::int64_t>(board.columns[x])); };
     out.legal = (std::uint64_t{1} << drops.count) - 1;
@@ -52,15 +52,15 @@ template <class V, int Width = 0>
         const Outcome<V> outcome = lock(field, column_of, moves, children);
         const V is_out = outcome.excess | (splat<V>(1) - is_positive(moves.nibbles));
         out.vectors[out.vector_count++] =
-            weigh_locked(evaluator, evaluator.terms(), children, outcome).replaced_where(is_out, kIllegal);
+            weigh_locked(term_table, term_table.terms(), children, outcome).replaced_where(is_out, kIllegal);
         out.legal &= ~(std::uint64_t{nonzero_lanes(outcome.excess)} << first);
     }
 }
 
 template <class V>
-BestDrop best_of_list(const Evaluator& evaluator, const Board& board, const DropList& drops) {
+BestDrop best_of_list(const TermTable& term_table, const Board& board, const DropList& drops) {
     ListScores<V> scores;
-    score_list(evaluator, board, drops, scores);
+    score_list(term_table, board, drops, scores);
     if (scores.legal == 0) return {};
 
     Scores<V> highest = scores.vectors[0];
@@ -75,11 +75,11 @@ BestDrop best_of_list(const Evaluator& evaluator, const Board& board, const Drop
 
 /// Every drop of the piece, on the row where it comes to rest.
 template <class V>
-DropList landed_drops(const Evaluator& evaluator, const Board& board, Piece piece) {
+DropList landed_drops(const TermTable& term_table, const Board& board, Piece piece) {
     ByteTable heights{};
-    for (int x = 0; x < evaluator.field().width; ++x)
+    for (int x = 0; x < term_table.field().width; ++x)
         heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
-    DropList drops = evaluator.drops(piece);
+    DropList drops = term_table.drops(piece);
     for (int first = 0; first < drops.count; first += kLanes<V>) {
         const Moves<V> moves = moves_from<V>(drops, first);
         Spilled<V> landed;
@@ -91,16 +91,16 @@ DropList landed_drops(const Evaluator& evaluator, const Board& board, Piece piec
 }
 
 template <class V>
-BestDrop best_of_all(const Evaluator& evaluator, const Board& board, Piece piece) {
-    return best_of_list<V>(evaluator, board, landed_drops<V>(evaluator, board, piece));
+BestDrop best_of_all(const TermTable& term_table, const Board& board, Piece piece) {
+    return best_of_list<V>(term_table, board, landed_drops<V>(term_table, board, piece));
 }
 
 /// Ranks one piece on one parent. `out` points at that pair's own entries.
 template <class V>
-Candidate* rank_list(const Evaluator& evaluator, const Board& board, int parent, Piece piece, int keep, Ranking out) {
-    const DropList drops = landed_drops<V>(evaluator, board, piece);
+Candidate* rank_list(const TermTable& term_table, const Board& board, int parent, Piece piece, int keep, Ranking out) {
+    const DropList drops = landed_drops<V>(term_table, board, piece);
     ListScores<V> scores;
-    score_list(evaluator, board, drops, scores);
+    score_list(term_table, board, drops, scores);
     std::array<Score, kMaxDrops> score_of;
     for (int i = 0; i < scores.vector_count; ++i) scores.vectors[i].copy_to(&score_of[i * kLanes<V>]);
 
@@ -128,8 +128,8 @@ Candidate* rank_list(const Evaluator& evaluator, const Board& board, int parent,
 template <class V>
 class Shortlist {
 public:
-    Shortlist(const Evaluator& evaluator, const Board& board)
-        : evaluator_(evaluator), board_(board), parent_(evaluator, board) {}
+    Shortlist(const TermTable& term_table, const Board& board)
+        : term_table_(term_table), board_(board), parent_(term_table, board) {}
 
     template <Piece P>
     [[gnu::flatten]] BestDrop best() const {
@@ -147,7 +147,7 @@ public:
             const V full = drop.full_rows() & in_field;
             const V is_out = full | drop.excess() | ~in_field;
             scores[i] =
-                drop.changed(evaluator_, evaluator_.changes(), Scores<V>::all(evaluator_.shape_score(kFirst + i)))
+                drop.changed(term_table_, term_table_.changes(), Scores<V>::all(term_table_.shape_score(kFirst + i)))
                     .replaced_where(is_out, kIllegal);
             highest = highest.or_higher(scores[i]);
             bases[i].store(drop.base());
@@ -173,7 +173,7 @@ public:
             list.moves[list.count] = move.code;
             list.nibbles[list.count] = kShapeNibbles[move.shape_index()];
         }
-        BestDrop winner = best_of_list<V>(evaluator_, board_, list);
+        BestDrop winner = best_of_list<V>(term_table_, board_, list);
         winner.legal += std::max(plain_count - 1, 0);
         return winner;
     }
@@ -181,51 +181,51 @@ public:
 private:
     static constexpr std::uint32_t kColumnLanes = (1U << kMaxWidth) - 1;
 
-    const Evaluator& evaluator_;
+    const TermTable& term_table_;
     const Board& board_;
     LoneParent<V> parent_;
 };
 
 template <class V>
-BestDrop best_on_low_board(const Evaluator& evaluator, const Board& board, Piece piece) {
+BestDrop best_on_low_board(const TermTable& term_table, const Board& board, Piece piece) {
     if constexpr (kLanes<V> >= kMaxWidth) {
         static constexpr auto kBest = []<int... P>(std::integer_sequence<int, P...>) {
             return std::array{&Shortlist<V>::template best<static_cast<Piece>(P)>...};
         }
         (std::make_integer_sequence<int, kPieceCount>{});
-        if (evaluator.untracked_terms().empty()) return (Shortlist<V>(evaluator, board).*kBest[index_of(piece)])();
+        if (term_table.untracked_terms().empty()) return (Shortlist<V>(term_table, board).*kBest[index_of(piece)])();
     }
-    return best_of_all<V>(evaluator, board, piece);
+    return best_of_all<V>(term_table, board, piece);
 }
 
 }  // namespace
 
-Candidate* rank_lone_parent(const Evaluator& evaluator, BoardList parents, int parent, PieceSet pieces, int keep,
+Candidate* rank_lone_parent(const TermTable& term_table, BoardList parents, int parent, PieceSet pieces, int keep,
                             Ranking out) {
     for_each_vector(parents.subspan(parent, 1), [&]<class V>(V, int, int) {
         for (std::size_t at = parent; const Piece piece : pieces) {
             const Ranking own{out.best + at, out.legal + at, out.kept,
                               out.barred != nullptr ? out.barred + at : nullptr};
-            out.kept = rank_list<V>(evaluator, *parents[parent], parent, piece, keep, own);
+            out.kept = rank_list<V>(term_table, *parents[parent], parent, piece, keep, own);
             at += parents.size();
         }
     });
     return out.kept;
 }
 
-BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece) {
+BestDrop best_drop(const TermTable& term_table, const Board& board, Piece piece) {
     if constexpr (sizeof(NarrowestWord) == 2) {
         const int height = board.height();
-        if (height <= kTallest16) return best_on_low_board<Vector<NarrowestWord>>(evaluator, board, piece);
-        if (height <= kTallest32) return best_of_all<Vector<std::int32_t>>(evaluator, board, piece);
-        return best_of_all<Vector<std::int64_t>>(evaluator, board, piece);
+        if (height <= kTallest16) return best_on_low_board<Vector<NarrowestWord>>(term_table, board, piece);
+        if (height <= kTallest32) return best_of_all<Vector<std::int32_t>>(term_table, board, piece);
+        return best_of_all<Vector<std::int64_t>>(term_table, board, piece);
     }
     // With one lane, a lone parent is already a full vector.
     const std::array parents = {&board};
     Score best = kIllegal;
     std::uint8_t legal = 0;
     Candidate kept;
-    rank_drops(evaluator, parents, PieceSet::of(piece), 1, {&best, &legal, &kept});
+    rank_drops(term_table, parents, PieceSet::of(piece), 1, {&best, &legal, &kept});
     return legal == 0 ? BestDrop{} : BestDrop{kept.move, legal};
 }
 

@@ -41,10 +41,10 @@ public:
     /// Positive where the piece sticks out of the field, else 0.
     MINOLAB_INLINE V excess() const { return max(base_ + constant(kHeight - parents_.field_height()), constant(0)); }
 
-    /// `score` plus the weighted changes. `used` is the evaluator's own set, which the caller keeps in a register.
-    MINOLAB_INLINE Scores<V> changed(const Evaluator& evaluator, ChangeSet used, Scores<V> score) const {
+    /// `score` plus the weighted changes. `used` is the term table's own set, which the caller keeps in a register.
+    MINOLAB_INLINE Scores<V> changed(const TermTable& term_table, ChangeSet used, Scores<V> score) const {
         const auto add = [&](Change pair, V first, V second) {
-            score = score.plus_weighted(first, second, evaluator.weights_from(pair));
+            score = score.plus_weighted(first, second, term_table.weights_from(pair));
         };
         const auto if_used = [&](Change change, auto measure) { return used.has(change) ? measure() : constant(0); };
 

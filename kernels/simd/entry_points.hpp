@@ -5,16 +5,16 @@
 
 namespace minolab::MINOLAB_ISA {
 
-std::size_t rank_drops(const Evaluator& evaluator, BoardList parents, PieceSet pieces, int keep, Ranking out);
+std::size_t rank_drops(const TermTable& term_table, BoardList parents, PieceSet pieces, int keep, Ranking out);
 /// What `rank_drops` does for one of its parents, with a drop in each lane. Returns the end of what it kept.
-Candidate* rank_lone_parent(const Evaluator& evaluator, BoardList parents, int parent, PieceSet pieces, int keep,
+Candidate* rank_lone_parent(const TermTable& term_table, BoardList parents, int parent, PieceSet pieces, int keep,
                             Ranking out);
-BestDrop best_drop(const Evaluator& evaluator, const Board& board, Piece piece);
+BestDrop best_drop(const TermTable& term_table, const Board& board, Piece piece);
 void play(const Field& field, std::span<Board* const> boards, const Move* moves, Stack* stacks);
-void place(const Evaluator& evaluator, BoardList parents, const Move* moves, Board* children, Score* move_scores);
-void score(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+void place(const TermTable& term_table, BoardList parents, const Move* moves, Board* children, Score* move_scores);
+void score(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
            Score* scores);
-void score_with_facts(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+void score_with_facts(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
                       const Facts* facts, Score* scores);
 
 extern const ReachKernels kReachKernels;

@@ -11,7 +11,7 @@
 // The floor is the sign bit, so a shift of `blocked` to the right brings in more floor.
 #pragma once
 
-#include "kernels/course.hpp"
+#include "kernels/reach_table.hpp"
 #include "kernels/simd/boards.hpp"
 
 namespace minolab::MINOLAB_ISA {
@@ -75,21 +75,21 @@ public:
     /// The highest row that a lane holds, at bit 0.
     static constexpr int kTop = kRows<V> - 1;
 
-    /// `from_above` needs stacks no higher than the course's open height. Otherwise the piece starts at its spawn.
-    Flood(const Course& course, const Boards<V>& boards, bool from_above) : course_(course) {
-        const int width = course.field.width;
+    /// `from_above` needs stacks no higher than the reach table's open height. Otherwise the piece starts at its spawn.
+    Flood(const ReachTable& reach_table, const Boards<V>& boards, bool from_above) : reach_table_(reach_table) {
+        const int width = reach_table.field.width;
         for (int x = 0; x < width; ++x) {
             const V column = upside_down(boards.columns[x]);
             unrolled<4>([&](auto rows) { lowered_[x][rows] = column << rows; });
         }
         const V sky = splat<V>(from_above ? -1 : 0);
-        for (int state = 0; state < course.state_count; ++state) {
+        for (int state = 0; state < reach_table.state_count; ++state) {
             Layer& layer = layers_[state];
-            const int shape = course.states[state].shape;
-            missing_[course.states[state].first_alike] = splat<V>(1);
+            const int shape = reach_table.states[state].shape;
+            missing_[reach_table.states[state].first_alike] = splat<V>(1);
             layer.is_flooded = false;
             const int places = layer.places = width - kShapes[shape].width + 1;
-            const V roof = from_above ? none() : rows_from(course.roof - kShapes[shape].height() + 1);
+            const V roof = from_above ? none() : rows_from(reach_table.roof - kShapes[shape].height() + 1);
             const std::array<Cell, 4> cells = kCells[shape];
             for (int x = 0; x < places; ++x) {
                 const V blocked = roof | overlapping(cells, x);
@@ -112,7 +112,7 @@ public:
 
     /// Where a straight drop from far above would end, reachable or not.
     MINOLAB_INLINE V drop(int state, int x) const {
-        const V stack = overlapping(kCells[course_.states[state].shape], x);
+        const V stack = overlapping(kCells[reach_table_.states[state].shape], x);
         return open_sky(stack) & stack >> 1;
     }
 
@@ -121,7 +121,7 @@ public:
 
     /// Spreads by shifts and falls alone.
     void slide() {
-        for (int state = 0; state < course_.state_count; ++state) slide(state);
+        for (int state = 0; state < reach_table_.state_count; ++state) slide(state);
     }
 
     /// The places that a turn ends in: [0] by an early test, and [1] by a kick that makes any spin a full one.
@@ -132,8 +132,8 @@ public:
     void turn_and_slide(V thorough, Arrivals* arrivals) {
         prepare_turns(arrivals);
         V active = is_set(unreached() | thorough);
-        for (int state = 0, idle = 0; idle < course_.state_count;
-             state = state + 1 < course_.state_count ? state + 1 : 0) {
+        for (int state = 0, idle = 0; idle < reach_table_.state_count;
+             state = state + 1 < reach_table_.state_count ? state + 1 : 0) {
             Layer& layer = layers_[state];
             const int places = layer.places;
             V news = none();
@@ -154,9 +154,9 @@ public:
 
     /// Gives the first state of each shape the places reached in the others. It ends the fill.
     void merge_alike_states() {
-        for (int state = 1; state < course_.state_count; ++state) {
-            if (course_.states[state].first_alike == state) continue;
-            Strip<V>& merged = layers_[course_.states[state].first_alike].reached;
+        for (int state = 1; state < reach_table_.state_count; ++state) {
+            if (reach_table_.states[state].first_alike == state) continue;
+            Strip<V>& merged = layers_[reach_table_.states[state].first_alike].reached;
             for (int x = 0; x < places(state); ++x) merged[x] = merged[x] | reached(state, x);
         }
     }
@@ -164,20 +164,20 @@ public:
     /// After the turns: where the piece can be without having turned last. It shifted, fell or spawned there.
     MINOLAB_INLINE V entered_straight(int state, int x) const {
         const Strip<V>& reached = layers_[state].reached;
-        const V spawned = state == 0 && x == course_.spawn.x ? spawned_ : none();
+        const V spawned = state == 0 && x == reach_table_.spawn.x ? spawned_ : none();
         return reached[x] << 1 | reached[x - 1] | reached[x + 1] | spawned;
     }
 
     /// After the turns: adds to arrivals[0] the reached places at which some turn fails altogether.
     void add_failed_turns(Arrivals& arrivals) const {
-        for (int state = 0; state < course_.state_count; ++state) {
-            for (const Course::Turn& turn : turns_of(state)) {
+        for (int state = 0; state < reach_table_.state_count; ++state) {
+            for (const ReachTable::Turn& turn : turns_of(state)) {
                 for (int x = 0; x < places(state); ++x) {
                     V stuck = reached(state, x);
                     for (int test = 0; test < turn.count; ++test) {
                         const auto [dx, dy] = turn.tests[test];
                         const V may_try =
-                            test > 0 && course_.wall_kicks_only ? stopped_by_wall_alone(turn, x) : ~none();
+                            test > 0 && reach_table_.wall_kicks_only ? stopped_by_wall_alone(turn, x) : ~none();
                         stuck = stuck & (seen_from(dy, blocked(turn.to, x + dx)) | ~may_try);
                     }
                     arrivals[0][state][x] = arrivals[0][state][x] | stuck;
@@ -189,10 +189,10 @@ public:
     /// Whether a piece that started at its spawn has climbed so high that a kick could leave the lane.
     bool has_outgrown_lanes() const {
         V rows = none();
-        for (int state = 0; state < course_.state_count; ++state) {
+        for (int state = 0; state < reach_table_.state_count; ++state) {
             for (int x = 0; x < places(state); ++x) rows = rows | reached(state, x);
         }
-        return any_bit(rows & rows_from(kTop + 1 - course_.farthest_up));
+        return any_bit(rows & rows_from(kTop + 1 - reach_table_.farthest_up));
     }
 
 private:
@@ -226,15 +226,15 @@ private:
         return under(0) | under(1) | under(2) | under(3);
     }
 
-    std::span<const Course::Turn> turns_of(int state) const {
-        return std::span(course_.states[state].turns.data(), course_.states[state].turn_count);
+    std::span<const ReachTable::Turn> turns_of(int state) const {
+        return std::span(reach_table_.states[state].turns.data(), reach_table_.states[state].turn_count);
     }
 
     void spawn() {
-        const auto [x, y] = course_.spawn;
+        const auto [x, y] = reach_table_.spawn;
         Layer& layer = layers_[0];
         if (x < 0 || x >= layer.places) return;
-        for (int row = std::max(y, 0); row < y + course_.spawn_tries; ++row) {
+        for (int row = std::max(y, 0); row < y + reach_table_.spawn_tries; ++row) {
             const V place = splat<V>(std::int64_t{1} << (kTop - row)) & ~layer.blocked[x];
             spawned_ = select(spawned_ == none(), place, spawned_);
         }
@@ -269,20 +269,21 @@ private:
 
         // The same cells count whichever state reaches them.
         const int opposite = (state + 2) % kStateCount;
-        if (opposite < course_.state_count && course_.states[opposite].shape == course_.states[state].shape) {
+        if (opposite < reach_table_.state_count &&
+            reach_table_.states[opposite].shape == reach_table_.states[state].shape) {
             missing = none();
             for (int x = 0; x < places; ++x) {
                 missing = missing | (resting(layer.blocked[x]) & ~(layer.reached[x] | layers_[opposite].reached[x]));
             }
         }
-        missing_[course_.states[state].first_alike] = missing;
+        missing_[reach_table_.states[state].first_alike] = missing;
     }
 
     /// Beyond the walls every row is blocked, so a kick needs no check of its column.
     void prepare_turns(Arrivals* arrivals) {
-        const int reach = course_.farthest_across;
-        const int end = (course_.field.width + kTurnColumns - 1) / kTurnColumns * kTurnColumns;
-        for (int state = 0; state < course_.state_count; ++state) {
+        const int reach = reach_table_.farthest_across;
+        const int end = (reach_table_.field.width + kTurnColumns - 1) / kTurnColumns * kTurnColumns;
+        for (int state = 0; state < reach_table_.state_count; ++state) {
             Layer& layer = layers_[state];
             layer.blocked.fill(-reach, 0, ~none());
             layer.blocked.fill(layer.places, end + reach, ~none());
@@ -306,7 +307,7 @@ private:
             any = any | fresh[i];
         });
         if (!any_bit(any)) return;
-        for (const Course::Turn& turn : turns_of(state)) {
+        for (const ReachTable::Turn& turn : turns_of(state)) {
             Layer& to = layers_[turn.to];
             if (to.is_flooded && arrivals == nullptr) continue;
             Places trying = fresh;
@@ -314,7 +315,7 @@ private:
                 const int x = first + turn.tests[test].x;
                 Strip<V>& ends = arrivals == nullptr ? to.reached : (*arrivals)[test > kFirstFullSpinKick][turn.to];
                 kick(trying, turn.tests[test].y, &to.blocked[x], &ends[x]);
-                if (test > 0 || !course_.wall_kicks_only) continue;
+                if (test > 0 || !reach_table_.wall_kicks_only) continue;
                 unrolled<kTurnColumns>([&](auto i) { trying[i] = trying[i] & stopped_by_wall_alone(turn, first + i); });
             }
         }
@@ -339,18 +340,18 @@ private:
     }
 
     /// The rows of column x in which the turn, unkicked, crosses a wall and meets nothing else.
-    [[gnu::noinline]] V stopped_by_wall_alone(const Course::Turn& turn, int x) const {
+    [[gnu::noinline]] V stopped_by_wall_alone(const ReachTable::Turn& turn, int x) const {
         const int left = x + turn.tests[0].x;
         if (left >= 0 && left < places(turn.to)) return none();
         V stack = ~lowest_rows<V>(kRows<V>);
-        for (const Cell cell : kCells[course_.states[turn.to].shape]) {
-            if (left + cell.x >= 0 && left + cell.x < course_.field.width)
+        for (const Cell cell : kCells[reach_table_.states[turn.to].shape]) {
+            if (left + cell.x >= 0 && left + cell.x < reach_table_.field.width)
                 stack = stack | lowered_[left + cell.x][cell.y];
         }
         return ~seen_from(turn.tests[0].y, stack);
     }
 
-    const Course& course_;
+    const ReachTable& reach_table_;
     /// Each column upside down, and lowered by 0 to 3 rows: where it blocks a cell in that row of a picture.
     std::array<std::array<V, 4>, kMaxWidth> lowered_;
     std::array<Layer, kStateCount> layers_;

@@ -12,14 +12,14 @@ using Labelled = std::array<V, kSpins.size()>;
 template <class V>
 class Landings {
 public:
-    Landings(const Course& course, const Boards<V>& boards, bool from_above)
-        : course_(course), flood_(course, boards, from_above) {}
+    Landings(const ReachTable& reach_table, const Boards<V>& boards, bool from_above)
+        : reach_table_(reach_table), flood_(reach_table, boards, from_above) {}
 
     const Flood<V>& flood() const { return flood_; }
 
     /// Comes first.
     void find_nooks() {
-        if (course_.spins == SpinRule::None) return;
+        if (reach_table_.spins == SpinRule::None) return;
         for (int state = 0; state < kStateCount; ++state) {
             for (int x = 0; x < flood_.places(state); ++x) nooks_ = nooks_ | corners(state, x).nooks;
         }
@@ -34,7 +34,7 @@ public:
     void finish() {
         has_spins_ = any_bit(nooks_);
         flood_.turn_and_slide(nooks_, has_spins_ ? &arrivals_ : nullptr);
-        if (has_spins_ && course_.spins == SpinRule::BlockBattle) flood_.add_failed_turns(arrivals_);
+        if (has_spins_ && reach_table_.spins == SpinRule::BlockBattle) flood_.add_failed_turns(arrivals_);
         flood_.merge_alike_states();
     }
 
@@ -54,11 +54,11 @@ public:
     /// The same, with one word for the places whatever their spins.
     template <class Visit>
     MINOLAB_INLINE void for_each_unlabelled(Visit visit) const {
-        for (int state = 0; state < course_.state_count; ++state) {
-            if (course_.states[state].first_alike != state) continue;
-            const int sticking_out = course_.field.height - kShapes[course_.states[state].shape].height() + 1;
-            const int limit = course_.field.overflow == Overflow::After ? course_.roof : sticking_out;
-            const V legal = ~Flood<V>::rows_from(std::min(course_.lock_out_row, limit));
+        for (int state = 0; state < reach_table_.state_count; ++state) {
+            if (reach_table_.states[state].first_alike != state) continue;
+            const int sticking_out = reach_table_.field.height - kShapes[reach_table_.states[state].shape].height() + 1;
+            const int limit = reach_table_.field.overflow == Overflow::After ? reach_table_.roof : sticking_out;
+            const V legal = ~Flood<V>::rows_from(std::min(reach_table_.lock_out_row, limit));
             for (int x = 0, places = flood_.places(state); x < places; ++x) {
                 visit(state, x, flood_.reached(state, x) & flood_.blocked(state, x) >> 1 & legal);
             }
@@ -73,11 +73,11 @@ private:
 
     MINOLAB_INLINE Corners corners(int state, int x) const {
         // T's shapes point right, up, left and down. The first two have their centre on an edge of the picture.
-        const int pointing = course_.states[state].shape - first_shape(Piece::T);
+        const int pointing = reach_table_.states[state].shape - first_shape(Piece::T);
         const int centre = x + (pointing == 0 ? 0 : 1);
-        const bool edges_count = course_.spins == SpinRule::Guideline;
+        const bool edges_count = reach_table_.spins == SpinRule::Guideline;
         const auto side = [&](int column) {
-            if (column < 0 || column >= course_.field.width) return splat<V>(edges_count ? -1 : 0);
+            if (column < 0 || column >= reach_table_.field.width) return splat<V>(edges_count ? -1 : 0);
             return edges_count ? flood_.column(column) : flood_.column(column) & lowest_rows<V>(kRows<V>);
         };
         const auto lower = [&](V column) { return pointing == 1 ? column >> 1 : column; };
@@ -96,11 +96,11 @@ private:
         const Corners found = corners(state, x);
         const V early = arrivals_[0][state][x] & found.nooks & landed;
         const V late = arrivals_[1][state][x] & found.nooks & landed;
-        const V front = course_.spins == SpinRule::Guideline ? found.both_front : splat<V>(-1);
+        const V front = reach_table_.spins == SpinRule::Guideline ? found.both_front : splat<V>(-1);
         return {landed & (~found.nooks | flood_.entered_straight(state, x)), early & ~front, (early & front) | late};
     }
 
-    const Course& course_;
+    const ReachTable& reach_table_;
     Flood<V> flood_;
     typename Flood<V>::Arrivals arrivals_;
     V nooks_ = Flood<V>::none();  ///< Not 0 in the lanes where a T might spin.

@@ -1,7 +1,7 @@
 // Measuring a feature that has no vector form.
 #pragma once
 
-#include "kernels/plain_features.hpp"
+#include "kernels/scalar_features.hpp"
 #include "kernels/simd/placement.hpp"
 
 namespace minolab::MINOLAB_ISA {
@@ -20,7 +20,7 @@ template <class V>
         scene.height = boards.height;
         scene.move.code = static_cast<std::int16_t>(codes[lane]);
         scene.rows_cleared = static_cast<int>(rows[lane]);
-        return measure_plainly(feature, scene);
+        return measure_scalar(feature, scene);
     });
 }
 

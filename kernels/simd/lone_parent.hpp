@@ -29,7 +29,7 @@ private:
 /// For stacks that fit the lanes, and vectors with a lane for each column of the widest field.
 template <class V>
 struct LoneParent {
-    MINOLAB_INLINE LoneParent(const Evaluator& evaluator, const Board& board) : field(evaluator.field()) {
+    MINOLAB_INLINE LoneParent(const TermTable& term_table, const Board& board) : field(term_table.field()) {
         const V zero = splat<V>(0);
         const int width = field.width;
         const V lane_numbers = from_lanes<V>([](int lane) { return lane; });
@@ -48,26 +48,26 @@ struct LoneParent {
         const V filled_in = smear_down(cells);
         stacks.store(filled_in);
         heights.store(count(filled_in));
-        if (evaluator.uses(Change::WellSum)) {
+        if (term_table.uses(Change::WellSum)) {
             const Planes<V> depth = depths(~cells, inverted_grounds(cells));
             for (int p = 0; p < kPlanes<V>; ++p) {
                 walled_left[p].store(depth[p] & columns[-1]);
                 walled_right[p].store(depth[p] & columns[1]);
             }
         }
-        if (evaluator.uses(Change::HoleDepth)) has_hole.store(is_positive(filled_in ^ cells));
-        if (evaluator.uses(Change::RowsWithHoles)) {
+        if (term_table.uses(Change::HoleDepth)) has_hole.store(is_positive(filled_in ^ cells));
+        if (term_table.uses(Change::RowsWithHoles)) {
             std::int64_t holes = 0;
             for (int x = 0; x < width; ++x) holes |= stacks.at(x) ^ columns.at(x);
             rows_with_holes = splat<V>(holes);
         }
-        if (evaluator.uses(Change::Diversity)) prepare_step_kinds();
-        if (evaluator.uses(Change::Bumpiness)) {
+        if (term_table.uses(Change::Diversity)) prepare_step_kinds();
+        if (term_table.uses(Change::Bumpiness)) {
             bumps.store(zero);
             for (int x = 1; x < width; ++x) bumps.set(x, bumps.at(x - 1) + std::abs(heights.at(x) - heights.at(x - 1)));
             bumps.set(width, bumps.at(width - 1));
         }
-        if (evaluator.uses(Change::MaxHeight)) highest = splat<V>(board.height());
+        if (term_table.uses(Change::MaxHeight)) highest = splat<V>(board.height());
     }
 
     MINOLAB_INLINE V column(int x) const { return columns[x]; }

@@ -23,24 +23,24 @@ MINOLAB_INLINE std::array<Bits, 4> nearly_full_rows(int width, ColumnOf column_o
     return {ones & ~twos & ~fours, ~ones & twos & ~fours, ones & twos & ~fours, fours & ~over};
 }
 
-/// Members that only some changes need are set only if the evaluator uses those.
+/// Members that only some changes need are set only if the term table uses those.
 template <class V>
 struct Parents {
-    Parents(const Evaluator& evaluator, BoardList list)
-        : boards(evaluator.field(), list),
-          score(weigh(evaluator.tracked_terms(), boards, Outcome<V>{})),
+    Parents(const TermTable& term_table, BoardList list)
+        : boards(term_table.field(), list),
+          score(weigh(term_table.tracked_terms(), boards, Outcome<V>{})),
           highest(max_height(boards)),
           near_ceiling(any_bit(max(highest + splat<V>(4 + 1 - boards.height), splat<V>(0)))),
           lacking(nearly_full_rows(boards.width, [&](int x) { return column(x); })) {
         boards.heights();
         const int width = boards.width;
-        if (evaluator.uses(Change::WellSum)) prepare_wells();
-        if (evaluator.uses(Change::HoleDepth)) {
+        if (term_table.uses(Change::WellSum)) prepare_wells();
+        if (term_table.uses(Change::HoleDepth)) {
             for (int x = 0; x < width; ++x) has_hole[x] = is_positive(stack(x) ^ column(x));
         }
-        if (evaluator.uses(Change::RowsWithHoles)) rows_with_holes = hole_rows(boards);
-        if (evaluator.uses(Change::Diversity)) prepare_step_kinds();
-        if (evaluator.uses(Change::Bumpiness)) {
+        if (term_table.uses(Change::RowsWithHoles)) rows_with_holes = hole_rows(boards);
+        if (term_table.uses(Change::Diversity)) prepare_step_kinds();
+        if (term_table.uses(Change::Bumpiness)) {
             bumps[-1] = bumps[0] = splat<V>(0);
             for (int x = 1; x < width; ++x) bumps[x] = bumps[x - 1] + distance(height(x), height(x - 1));
             bumps[width] = bumps[width - 1];

@@ -7,17 +7,17 @@ namespace {
 
 /// Plays `count` moves in place and scores them by `terms`.
 template <class V>
-void play_and_score(const Evaluator& evaluator, std::span<const Term> terms, Boards<V>& boards, const Move* moves,
+void play_and_score(const TermTable& term_table, std::span<const Term> terms, Boards<V>& boards, const Move* moves,
                     int count, Score* out, const Facts* facts = nullptr) {
     Outcome<V> outcome;
     if (moves != nullptr) {
         const auto column_of = [&](int x) { return boards.columns[x]; };
-        outcome = lock(evaluator.field(), column_of, Moves<V>::gather(moves, count), boards);
+        outcome = lock(term_table.field(), column_of, Moves<V>::gather(moves, count), boards);
     }
     LaneFacts<V> lane_facts({facts, facts == nullptr ? 0U : count});
     outcome.facts = &lane_facts;
-    weigh_locked(evaluator, terms, boards, outcome).copy_to(out, count);
-    if (evaluator.moment() == Moment::BeforeClear) boards.clear_rows(outcome.full);
+    weigh_locked(term_table, terms, boards, outcome).copy_to(out, count);
+    if (term_table.moment() == Moment::BeforeClear) boards.clear_rows(outcome.full);
 }
 
 /// With the moves known, a lane needs room only for these, and not for any piece on top of the stack.
@@ -30,24 +30,24 @@ bool holds_children(BoardList parents, const Move* moves) {
 
 }  // namespace
 
-void place(const Evaluator& evaluator, BoardList parents, const Move* moves, Board* children, Score* move_scores) {
+void place(const TermTable& term_table, BoardList parents, const Move* moves, Board* children, Score* move_scores) {
     for_each_vector(parents, [&]<class V>(V, int first, int count) {
-        Boards<V> boards(evaluator.field(), parents.subspan(first, count));
-        play_and_score(evaluator, evaluator.move_terms(), boards, moves + first, count, move_scores + first);
+        Boards<V> boards(term_table.field(), parents.subspan(first, count));
+        play_and_score(term_table, term_table.move_terms(), boards, moves + first, count, move_scores + first);
         boards.copy_to(count, [&](int lane) { return &children[first + lane]; });
     });
 }
 
-void score(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+void score(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
            Score* scores) {
-    score_with_facts(evaluator, terms, parents, moves, nullptr, scores);
+    score_with_facts(term_table, terms, parents, moves, nullptr, scores);
 }
 
-void score_with_facts(const Evaluator& evaluator, std::span<const Term> terms, BoardList parents, const Move* moves,
+void score_with_facts(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
                       const Facts* facts, Score* scores) {
     const auto work = [&]<class V>(V, int first, int count) {
-        Boards<V> boards(evaluator.field(), parents.subspan(first, count));
-        play_and_score(evaluator, terms, boards, moves == nullptr ? nullptr : moves + first, count, scores + first,
+        Boards<V> boards(term_table.field(), parents.subspan(first, count));
+        play_and_score(term_table, terms, boards, moves == nullptr ? nullptr : moves + first, count, scores + first,
                        facts == nullptr ? nullptr : facts + first);
     };
     using Narrow = Vector<NarrowestWord>;

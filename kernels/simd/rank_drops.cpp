@@ -26,8 +26,8 @@ template <class V>
 class DropTable {
 public:
     /// Takes at most one vector of parents.
-    DropTable(const Evaluator& evaluator, BoardList parents, PieceSet pieces, const Facts* facts)
-        : evaluator_(evaluator), parents_(evaluator, parents), live_(static_cast<int>(parents.size())) {
+    DropTable(const TermTable& term_table, BoardList parents, PieceSet pieces, const Facts* facts)
+        : term_table_(term_table), parents_(term_table, parents), live_(static_cast<int>(parents.size())) {
         static constexpr auto kAddShape = []<int... S>(std::integer_sequence<int, S...>) {
             return std::array{&DropTable::add_shape<S>...};
         }
@@ -36,7 +36,7 @@ public:
         for (const Piece piece : pieces) {
             for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) (this->*kAddShape[shape])();
         }
-        const auto untracked = facts == nullptr ? evaluator.untracked_terms() : evaluator.untracked_and_fact_terms();
+        const auto untracked = facts == nullptr ? term_table.untracked_terms() : term_table.untracked_and_fact_terms();
         if (!untracked.empty()) add_untracked(untracked, {facts, facts == nullptr ? 0 : parents.size()});
         if (facts == nullptr) rescore_clears();
     }
@@ -112,7 +112,7 @@ private:
 
     std::pair<int, int> rows_of(Piece piece) const {
         const int first = first_row_[first_shape(piece)];
-        return {first, first + evaluator_.drops(piece).count};
+        return {first, first + term_table_.drops(piece).count};
     }
 
     int row_of(Move move) const { return first_row_[move.shape_index()] + move.x(); }
@@ -143,16 +143,16 @@ private:
     template <int ShapeIndex>
     [[gnu::flatten]] void add_shape() {
         using ShapeDrop = Drop<V, ShapeIndex>;
-        const Evaluator& evaluator = evaluator_;
-        const Scores<V> start = parents_.score + Scores<V>::all(evaluator.shape_score(ShapeIndex));
+        const TermTable& term_table = term_table_;
+        const Scores<V> start = parents_.score + Scores<V>::all(term_table.shape_score(ShapeIndex));
         const int drops = parents_.boards.width - ShapeDrop::kWidth + 1;
         const int first_row = first_row_[ShapeIndex] = std::exchange(rows_, rows_ + drops);
-        const ChangeSet used = evaluator.changes();
+        const ChangeSet used = term_table.changes();
         const bool near_ceiling = parents_.near_ceiling;
 #pragma GCC unroll 1  // unrolled, the nineteen shapes overflow the instruction cache
         for (int left = 0; left < drops; ++left) {
             const ShapeDrop drop(parents_, left);
-            Scores<V> score = drop.changed(evaluator, used, start);
+            Scores<V> score = drop.changed(term_table, used, start);
             if (near_ceiling) [[unlikely]]
                 score = score.replaced_where(drop.excess(), kIllegal);
             const int row = first_row + left;
@@ -170,8 +170,8 @@ private:
             return Moves<V>{codes_[row].load(), splat<V>(kShapeNibbles[codes_[row][0] >> Move::kShapeShift])};
         };
         const auto add_row = [&](int row) {
-            Boards<V> children(evaluator_.field());
-            Outcome<V> outcome = lock(evaluator_.field(), column_of, moves_in(row), children);
+            Boards<V> children(term_table_.field());
+            Outcome<V> outcome = lock(term_table_.field(), column_of, moves_in(row), children);
             outcome.facts = &lane_facts;
             const Scores<V> sum = scores_[row].load() + weigh(terms, children, outcome);
             scores_[row].store(sum.replaced_where(outcome.excess, kIllegal));
@@ -180,7 +180,7 @@ private:
         if constexpr (kWordBytes<V> == 4) {
             DropPairs<V> pairs(parents_.boards, facts);
             while (row + 1 < rows_) {
-                if (pairs.weigh_both(evaluator_.field(), terms, moves_in(row), moves_in(row + 1), &scores_[row])) {
+                if (pairs.weigh_both(term_table_.field(), terms, moves_in(row), moves_in(row + 1), &scores_[row])) {
                     row += 2;
                 } else {
                     add_row(row++);
@@ -225,15 +225,15 @@ private:
         }
         const V picks = lanes.load();
         const auto column_of = [&](int x) { return pick_lanes(parents_.boards.columns[x], picks); };
-        Boards<V> children(evaluator_.field());
-        const Outcome<V> outcome = lock(evaluator_.field(), column_of, Moves<V>::of(codes.load()), children);
-        const Scores<V> scores = weigh_locked(evaluator_, evaluator_.terms(), children, outcome);
+        Boards<V> children(term_table_.field());
+        const Outcome<V> outcome = lock(term_table_.field(), column_of, Moves<V>::of(codes.load()), children);
+        const Scores<V> scores = weigh_locked(term_table_, term_table_.terms(), children, outcome);
         std::array<Score, kLanes<V>> score_of;
         scores.replaced_where(outcome.excess, kIllegal).copy_to(score_of.data());
         for (int i = 0; i < size; ++i) scores_[entries[i] / 32].set(entries[i] % 32, score_of[i]);
     }
 
-    const Evaluator& evaluator_;
+    const TermTable& term_table_;
     Parents<V> parents_;
     int live_;  ///< The lanes that hold a parent.
     int rows_ = 0;
@@ -245,18 +245,18 @@ private:
 
 }  // namespace
 
-std::size_t rank_drops(const Evaluator& evaluator, BoardList parents, PieceSet pieces, int keep, Ranking out) {
+std::size_t rank_drops(const TermTable& term_table, BoardList parents, PieceSet pieces, int keep, Ranking out) {
     Candidate* kept = out.kept;
     for_each_vector(parents, [&]<class V>(V, int first, int count) {
         // With so few parents, a drop in each lane wastes fewer lanes.
         if (kLanes<V> != 1 && out.facts == nullptr && count <= std::max(kLanes<V> / 10, 1)) {
             for (int parent = first; parent < first + count; ++parent) {
-                kept =
-                    rank_lone_parent(evaluator, parents, parent, pieces, keep, {out.best, out.legal, kept, out.barred});
+                kept = rank_lone_parent(term_table, parents, parent, pieces, keep,
+                                        {out.best, out.legal, kept, out.barred});
             }
             return;
         }
-        DropTable<V> table(evaluator, parents.subspan(first, count), pieces,
+        DropTable<V> table(term_table, parents.subspan(first, count), pieces,
                            out.facts == nullptr ? nullptr : out.facts + first);
         for (std::size_t at = first; const Piece piece : pieces) {
             if (out.barred != nullptr) table.bar(piece, out.barred + at);

@@ -48,14 +48,15 @@ class Sorter {
 public:
     using V = Vector<Word>;
 
-    Sorter(const Course& course, bool drops_only, Sink& sink)
-        : course_(course),
+    Sorter(const ReachTable& reach_table, bool drops_only, Sink& sink)
+        : reach_table_(reach_table),
           drops_only_(drops_only),
           sink_(sink),
-          tallest_(Flood<V>::kTop + 1 - std::max(course.headroom, course.spins == SpinRule::None ? 0 : kSpinBox)),
-          tallest_open_(std::min(tallest_, course.open_height)),
-          holds_spawn_(course.spawn.y + course.spawn_tries + course.farthest_up <= Flood<V>::kTop + 1),
-          wider_(course, drops_only, sink) {}
+          tallest_(Flood<V>::kTop + 1 -
+                   std::max(reach_table.headroom, reach_table.spins == SpinRule::None ? 0 : kSpinBox)),
+          tallest_open_(std::min(tallest_, reach_table.open_height)),
+          holds_spawn_(reach_table.spawn.y + reach_table.spawn_tries + reach_table.farthest_up <= Flood<V>::kTop + 1),
+          wider_(reach_table, drops_only, sink) {}
 
     /// `height` is that of the stack with the move on it, before any rows clear.
     MINOLAB_INLINE void add(const Board* board, Move move, int parent, int height) {
@@ -77,7 +78,7 @@ private:
     enum class Stage : std::uint8_t { Above, Turns, Spawn };
 
     struct Nothing {
-        Nothing(const Course& /*course*/, bool /*drops_only*/, Sink& /*sink*/) {}
+        Nothing(const ReachTable& /*reach_table*/, bool /*drops_only*/, Sink& /*sink*/) {}
     };
     using Wider = Sorter<std::conditional_t<sizeof(Word) == 2, std::int32_t, std::int64_t>, Sink>;
 
@@ -102,13 +103,13 @@ private:
             queue.codes.set(lane, queue.codes[size - 1]);
             queue.nibbles.set(lane, queue.nibbles[size - 1]);
         }
-        Boards<V> boards(course_.field, BoardList(queue.boards.data(), size));
+        Boards<V> boards(reach_table_.field, BoardList(queue.boards.data(), size));
         if (queue.move(0).exists()) {
             const auto column_of = [&](int x) { return boards.columns[x]; };
             boards.clear_rows(
-                lock(course_.field, column_of, Moves<V>{queue.codes.load(), queue.nibbles.load()}, boards).full);
+                lock(reach_table_.field, column_of, Moves<V>{queue.codes.load(), queue.nibbles.load()}, boards).full);
         }
-        Landings<V> landings(course_, boards, stage != Stage::Spawn);
+        Landings<V> landings(reach_table_, boards, stage != Stage::Spawn);
         // From above, the drops are there from the start.
         std::uint32_t unsettled = stage == Stage::Above && drops_only_ ? 0 : fill(landings, stage, live);
         if constexpr (!kIsWidest) {
@@ -137,7 +138,7 @@ private:
         return 0;
     }
 
-    const Course& course_;
+    const ReachTable& reach_table_;
     bool drops_only_;
     int until_next_look_ = 0;
     Sink& sink_;
@@ -151,13 +152,14 @@ private:
 /// Lists or counts. One class does both, so that the fill is compiled once.
 class Collector {
 public:
-    Collector(const Course& course, LandingQuery query, std::span<Landing> listed, std::uint64_t* barred)
-        : course_(course), query_(query), listed_(listed), barred_(barred) {}
+    Collector(const ReachTable& reach_table, LandingQuery query, std::span<Landing> listed, std::uint64_t* barred)
+        : reach_table_(reach_table), query_(query), listed_(listed), barred_(barred) {}
 
     std::uint64_t collect(BoardList parents) {
-        Sorter<NarrowestWord, Collector> sorter(course_, query_.drops_only, *this);
+        Sorter<NarrowestWord, Collector> sorter(reach_table_, query_.drops_only, *this);
         // On a stack this low every drop is reachable and legal.
-        const int carefree = std::min({course_.open_height, course_.field.height - 4, course_.lock_out_row - 1});
+        const int carefree =
+            std::min({reach_table_.open_height, reach_table_.field.height - 4, reach_table_.lock_out_row - 1});
         const bool needs_only_drops = query_.drops_only && query_.implied == Implied::Drops;
         for (int parent = 0; const Board* board : parents) {
             const int height = board->height();
@@ -172,7 +174,7 @@ public:
     std::uint64_t collect_after(BoardList parents, std::span<const Landing> moves) {
         std::array<std::uint8_t, kMostCountedParents> heights;
         for (std::size_t i = 0; i < parents.size(); ++i) heights[i] = parents[i]->height();
-        Sorter<NarrowestWord, Collector> sorter(course_, query_.drops_only, *this);
+        Sorter<NarrowestWord, Collector> sorter(reach_table_, query_.drops_only, *this);
         for (const Landing landing : moves) {
             const int top = landing.move.y() + kOutlines[landing.move.shape_index()].height;
             sorter.add(parents[landing.parent], landing.move, 0, std::max<int>(heights[landing.parent], top));
@@ -183,7 +185,7 @@ public:
 
     template <class V>
     void operator()(const Landings<V>& landings, std::uint32_t lanes, const Waiting<V>& boards) {
-        const bool in_bulk = listed_.empty() && barred_ == nullptr && course_.field.overflow == Overflow::Before;
+        const bool in_bulk = listed_.empty() && barred_ == nullptr && reach_table_.field.overflow == Overflow::Before;
         if (in_bulk) return count_in_bulk(landings, lanes);
         list(landings, lanes, boards);
     }
@@ -211,11 +213,11 @@ private:
     void list(const Landings<V>& landings, std::uint32_t lanes, const Waiting<V>& boards) {
         const Flood<V>& flood = landings.flood();
         landings.for_each([&](int state, int x, const Labelled<V>& found) {
-            const int shape = course_.states[state].shape;
+            const int shape = reach_table_.states[state].shape;
             const V drop = found[0] & flood.drop(state, x);
             V implied = splat<V>(0);
             if (query_.implied != Implied::None) {
-                implied = drop & ~Flood<V>::rows_from(course_.field.height - kShapes[shape].height() + 1);
+                implied = drop & ~Flood<V>::rows_from(reach_table_.field.height - kShapes[shape].height() + 1);
                 if (query_.implied == Implied::QuietDrops) implied = without_clears(flood, shape, x, implied);
                 bar(lanes & ~nonzero_lanes(implied), drop_index(shape, x), boards);
             }
@@ -238,7 +240,7 @@ private:
     template <class V>
     MINOLAB_INLINE V without_clears(const Flood<V>& flood, int shape, int left, V place) const {
         V full = lowest_rows<V>(kRows<V>);
-        for (int x = 0; x < course_.field.width; ++x) {
+        for (int x = 0; x < reach_table_.field.width; ++x) {
             V column = flood.column(x);
             if (x >= left && x < left + kShapes[shape].width) {
                 for (int y = kShapes[shape].bottom(x - left); y < kShapes[shape].top(x - left); ++y) {
@@ -251,8 +253,8 @@ private:
     }
 
     int drop_index(int shape, int x) const {
-        for (int before = first_shape(course_.piece); before < shape; ++before) {
-            x += course_.field.width - kShapes[before].width + 1;
+        for (int before = first_shape(reach_table_.piece); before < shape; ++before) {
+            x += reach_table_.field.width - kShapes[before].width + 1;
         }
         return x;
     }
@@ -276,7 +278,7 @@ private:
     template <class V>
     [[gnu::noinline]] void add_each(const Spilled<V>& codes, std::uint32_t lanes, const Waiting<V>& boards,
                                     Landing pattern) {
-        if (course_.field.overflow == Overflow::After) lanes = those_that_end_inside(codes, lanes, boards);
+        if (reach_table_.field.overflow == Overflow::After) lanes = those_that_end_inside(codes, lanes, boards);
         const std::uint64_t first = std::exchange(found_, found_ + std::popcount(lanes));
         if (found_ > listed_.size()) return;
         for (Landing* out = listed_.data() + first; lanes != 0; lanes &= lanes - 1, ++out) {
@@ -291,30 +293,31 @@ private:
 
     template <class V>
     std::uint32_t those_that_end_inside(const Spilled<V>& codes, std::uint32_t lanes, const Waiting<V>& boards) const {
-        const int width = course_.field.width;
+        const int width = reach_table_.field.width;
         for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
             const int lane = std::countr_zero(rest);
             const Move move{static_cast<std::int16_t>(codes[lane])};
-            const int excess = move.y() + kOutlines[move.shape_index()].height - course_.field.height;
+            const int excess = move.y() + kOutlines[move.shape_index()].height - reach_table_.field.height;
             if (excess > 0 && excess > boards.board(lane, width).play(move, width)) lanes ^= 1U << lane;
         }
         return lanes;
     }
 
-    const Course& course_;
+    const ReachTable& reach_table_;
     LandingQuery query_;
     std::span<Landing> listed_;
     std::uint64_t* barred_;
     std::uint64_t found_ = 0;
 };
 
-std::size_t land(const Course& course, BoardList parents, LandingQuery query, std::span<Landing> listed,
+std::size_t land(const ReachTable& reach_table, BoardList parents, LandingQuery query, std::span<Landing> listed,
                  std::uint64_t* barred) {
-    return Collector(course, query, listed, barred).collect(parents);
+    return Collector(reach_table, query, listed, barred).collect(parents);
 }
 
-std::uint64_t count_after(const Course& course, BoardList parents, std::span<const Landing> moves, bool drops_only) {
-    return Collector(course, {drops_only}, {}, nullptr).collect_after(parents, moves);
+std::uint64_t count_after(const ReachTable& reach_table, BoardList parents, std::span<const Landing> moves,
+                          bool drops_only) {
+    return Collector(reach_table, {drops_only}, {}, nullptr).collect_after(parents, moves);
 }
 
 }  // namespace

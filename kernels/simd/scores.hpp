@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/evaluator.hpp"
 #include "kernels/simd/intrinsics.hpp"
 #include "kernels/simd/transpose.hpp"
+#include "kernels/term_table.hpp"
 
 namespace minolab::MINOLAB_ISA {
 

@@ -58,7 +58,7 @@ template <class V, int W>
     V waiting = splat<V>(0);
     Score waiting_weight = 0;
     for (const Term& term : terms) {
-        if (!term.is_plain() || !is_common(term.probe.feature)) {
+        if (!term.is_linear() || !is_common(term.probe.feature)) {
             sum = sum + weigh_shaped(terms.subspan(&term - terms.data()), boards, outcome);
             break;
         }
@@ -71,11 +71,11 @@ template <class V, int W>
     return waiting_weight == 0 ? sum : sum + Scores<V>::weighted(waiting, waiting, WeightPair::of(waiting_weight, 0));
 }
 
-/// Scores boards on which a piece has just locked, at the moment that the evaluator asks for.
+/// Scores boards on which a piece has just locked, at the moment that the term table asks for.
 template <class V, int W>
-MINOLAB_INLINE Scores<V> weigh_locked(const Evaluator& evaluator, std::span<const Term> terms, Boards<V, W>& boards,
+MINOLAB_INLINE Scores<V> weigh_locked(const TermTable& term_table, std::span<const Term> terms, Boards<V, W>& boards,
                                       const Outcome<V>& outcome) {
-    if (evaluator.moment() == Moment::AfterClear) boards.clear_rows(outcome.full);
+    if (term_table.moment() == Moment::AfterClear) boards.clear_rows(outcome.full);
     return weigh(terms, boards, outcome);
 }
 

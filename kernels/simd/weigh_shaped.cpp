@@ -54,7 +54,7 @@ private:
 
     MINOLAB_INLINE V value_of(Probe probe) {
         if (is_fact(probe.feature)) return outcome_.fact(probe.feature);
-        if (is_plain_only(probe.feature)) [[unlikely]]
+        if (is_scalar_only(probe.feature)) [[unlikely]]
             return measure_lane_by_lane(probe.feature, boards_, outcome_);
         const auto place = static_cast<std::size_t>(probe.feature);
         if (measured_[place] != probe.column + 1) take_measure(probe);

@@ -4,7 +4,7 @@
 #include <queue>
 #include <utility>
 
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 namespace {
@@ -103,9 +103,9 @@ Fitness one_ply_fitness(const Kernels& kernels, const Scoring& scoring, const Ru
         if (placement_loses(rules, position, placement.move)) return kLosingFitness;
         const Facts facts = facts_of(rules, position, {placement.move, {placement.spin}});
         const std::array boards = {&position.board};
-        const Evaluator& evaluator = scoring.evaluator();
+        const TermTable& term_table = scoring.term_table();
         Score score = 0;
-        kernels.score_with_facts(evaluator, evaluator.all_terms(), boards, &placement.move, &facts, &score);
+        kernels.score_with_facts(term_table, term_table.all_terms(), boards, &placement.move, &facts, &score);
         return score / points_per_unit;
     };
 }

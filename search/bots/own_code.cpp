@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "search/base/error.hpp"
-#include "search/bots/handicaps.hpp"
+#include "search/bots/wrappers.hpp"
 
 namespace minolab {
 namespace {
@@ -20,7 +20,7 @@ const Term* judged_among(std::span<const Term> terms) {
 /// The kernels of one ISA, and after each the judge.
 class JudgedKernels {
 public:
-    JudgedKernels(Isa isa, const Evaluator& evaluator) : kernels_(kernels_for(isa)), evaluator_(evaluator) {}
+    JudgedKernels(Isa isa, const TermTable& term_table) : kernels_(kernels_for(isa)), term_table_(term_table) {}
 
     /// Adds its score of the boards that the moves leave or, with no moves, of the boards as they stand.
     void add_verdicts(std::span<const Term> terms, BoardList parents, const Move* moves, Score* scores) const {
@@ -29,7 +29,7 @@ public:
         std::vector<Board> boards(parents.size());
         if (moves != nullptr) {
             std::vector<Score> move_scores(parents.size());
-            kernels_.place(evaluator_, parents, moves, boards.data(), move_scores.data());
+            kernels_.place(term_table_, parents, moves, boards.data(), move_scores.data());
         } else {
             std::ranges::transform(parents, boards.begin(), [](const Board* board) { return *board; });
         }
@@ -77,7 +77,7 @@ private:
     std::vector<Candidate> every_drop(BoardList parents, PieceSet pieces, Ranking out) const {
         std::vector<Candidate> drops(parents.size() * pieces.size() * kMaxDrops);
         out.kept = drops.data();
-        drops.resize(kernels_.rank_drops(evaluator_, parents, pieces, kMaxDrops, out));
+        drops.resize(kernels_.rank_drops(term_table_, parents, pieces, kMaxDrops, out));
 
         std::vector<const Board*> boards;
         std::vector<Move> moves;
@@ -86,33 +86,33 @@ private:
             moves.push_back(drop.move);
         }
         std::vector<Score> verdicts(drops.size());
-        add_verdicts(evaluator_.terms(), boards, moves.data(), verdicts.data());
+        add_verdicts(term_table_.terms(), boards, moves.data(), verdicts.data());
         for (std::size_t i = 0; i < drops.size(); ++i) drops[i].score += verdicts[i];
         return drops;
     }
 
     const Kernels& kernels_;
-    const Evaluator& evaluator_;
+    const TermTable& term_table_;
 };
 
 template <Isa Of>
 Kernels make_judged_table() {
     using Terms = std::span<const Term>;
     Kernels table = kernels_for(Of);
-    table.rank_drops = [](const Evaluator& evaluator, BoardList parents, PieceSet pieces, int keep, Ranking out) {
-        return JudgedKernels(Of, evaluator).rank_drops(parents, pieces, keep, out);
+    table.rank_drops = [](const TermTable& term_table, BoardList parents, PieceSet pieces, int keep, Ranking out) {
+        return JudgedKernels(Of, term_table).rank_drops(parents, pieces, keep, out);
     };
-    table.best_drop = [](const Evaluator& evaluator, const Board& board, Piece piece) {
-        return JudgedKernels(Of, evaluator).best_drop(board, piece);
+    table.best_drop = [](const TermTable& term_table, const Board& board, Piece piece) {
+        return JudgedKernels(Of, term_table).best_drop(board, piece);
     };
-    table.score = [](const Evaluator& evaluator, Terms terms, BoardList parents, const Move* moves, Score* scores) {
-        kernels_for(Of).score(evaluator, terms, parents, moves, scores);
-        JudgedKernels(Of, evaluator).add_verdicts(terms, parents, moves, scores);
+    table.score = [](const TermTable& term_table, Terms terms, BoardList parents, const Move* moves, Score* scores) {
+        kernels_for(Of).score(term_table, terms, parents, moves, scores);
+        JudgedKernels(Of, term_table).add_verdicts(terms, parents, moves, scores);
     };
-    table.score_with_facts = [](const Evaluator& evaluator, Terms terms, BoardList parents, const Move* moves,
+    table.score_with_facts = [](const TermTable& term_table, Terms terms, BoardList parents, const Move* moves,
                                 const Facts* facts, Score* scores) {
-        kernels_for(Of).score_with_facts(evaluator, terms, parents, moves, facts, scores);
-        JudgedKernels(Of, evaluator).add_verdicts(terms, parents, moves, scores);
+        kernels_for(Of).score_with_facts(term_table, terms, parents, moves, facts, scores);
+        JudgedKernels(Of, term_table).add_verdicts(terms, parents, moves, scores);
     };
     return table;
 }
@@ -126,10 +126,10 @@ const Kernels& judged_table(Isa isa) {
     return table;
 }
 
-class Overruled final : public Handicapped {
+class Overruled final : public SearcherWrapper {
 public:
-    Overruled(std::unique_ptr<Searcher> thinker, std::unique_ptr<Bot> bot, const CancelFlag* cancel)
-        : Handicapped(std::move(thinker)), bot_(std::move(bot)), cancel_(cancel) {}
+    Overruled(std::unique_ptr<Searcher> inner, std::unique_ptr<Bot> bot, const CancelFlag* cancel)
+        : SearcherWrapper(std::move(inner)), bot_(std::move(bot)), cancel_(cancel) {}
 
     void choose(PositionList positions, std::span<Decision> decisions) const override {
         for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -142,7 +142,7 @@ private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override {
         Decision decision;
         bot_->choose(std::array{&position}, {&decision, 1});
-        Analysis analysis{1, {decision.move, 0, decision.manner}, {}, decision.evaluations};
+        Analysis analysis{1, {decision.move, 0, decision.flags}, {}, decision.evaluations};
         if (analysis.best.exists()) {
             analysis.candidates = {analysis.best};
         } else {
@@ -172,10 +172,10 @@ const Kernels& kernels_for(Isa isa, std::span<const TermSpec> terms) {
     return has_judge ? judged_table(isa) : kernels_for(isa);
 }
 
-std::unique_ptr<Searcher> overruled(std::unique_ptr<Searcher> thinker, const BotSpec& spec, Rules rules,
+std::unique_ptr<Searcher> overruled(std::unique_ptr<Searcher> inner, const BotSpec& spec, Rules rules,
                                     const CancelFlag* cancel) {
     rules.moves = spec.search.moves.value_or(rules.moves);
-    return std::make_unique<Overruled>(std::move(thinker), spec.code->make_bot(rules), cancel);
+    return std::make_unique<Overruled>(std::move(inner), spec.code->make_bot(rules), cancel);
 }
 
 }  // namespace minolab

@@ -27,8 +27,8 @@ TermSpec judged_term(std::shared_ptr<const Judge> judge);
 /// The ISA's kernels or, if a term has a judge, a table like theirs that asks it too.
 const Kernels& kernels_for(Isa isa, std::span<const TermSpec> terms);
 
-/// Plays the moves of the spec's own code, and leaves the thinker only its terms.
-std::unique_ptr<Searcher> overruled(std::unique_ptr<Searcher> thinker, const BotSpec& spec, Rules rules,
+/// Plays the moves of the spec's own code, and leaves the inner searcher only its terms.
+std::unique_ptr<Searcher> overruled(std::unique_ptr<Searcher> inner, const BotSpec& spec, Rules rules,
                                     const CancelFlag* cancel);
 
 }  // namespace minolab

@@ -54,14 +54,14 @@ void with_size_of(PieceSet pieces, Work work) {
 bool RatedMove::is_better_than(const RatedMove& other, Ties ties) const {
     if (value != other.value) return value > other.value;
     const auto order = [&](const RatedMove& one) {
-        return generation_order(ties == Ties::Scan ? numbered_by_scan(one.move) : one.move, one.manner, one.is_drop);
+        return generation_order(ties == Ties::Scan ? numbered_by_scan(one.move) : one.move, one.flags, one.is_drop);
     };
     return order(*this) < order(other);
 }
 
 /// Boards at one ply, and the scratch space to search them.
 struct Expectimax::Batch {
-    explicit Batch(const Referee& referee) : ranker(referee) {}
+    explicit Batch(const SearchContext& context) : ranker(context) {}
 
     int size = 0;
     PerBoard<const Board*> boards{};
@@ -86,7 +86,7 @@ public:
     class Loan {
     public:
         explicit Loan(const Expectimax& owner) : spares_(owner.pool_->spares_.local()) {
-            if (spares_.empty()) spares_.push_back(std::make_unique<Batch>(owner.referee_));
+            if (spares_.empty()) spares_.push_back(std::make_unique<Batch>(owner.context_));
             batch_ = std::move(spares_.back());
             spares_.pop_back();
         }
@@ -110,7 +110,7 @@ class Expectimax::Walk {
 public:
     Walk(const Expectimax& owner, int depth, Budget& budget)
         : owner_(owner),
-          rules_(owner.referee_.rules),
+          rules_(owner.context_.rules),
           options_(owner.options_),
           scale_(owner.scale_),
           last_ply_(depth - 1),
@@ -125,7 +125,7 @@ public:
             batch.boards[i] = &positions[i]->board;
             batch.lineages[i] = {positions[i]};
             batch.pieces[i] = PieceSet::of(positions[i]->pieces[0]);
-            if (owner_.referee_.is_classic()) continue;
+            if (owner_.context_.is_classic()) continue;
             batch.ranker.counters(i) = positions[i]->counters;
             batch.ranker.hold(i).held = positions[i]->held;
         }
@@ -143,7 +143,7 @@ public:
             SearchResult& result = results[candidate.parent];
             result.evaluations += worth.evaluations;
             if (candidates == nullptr && worth.value < result.best.value && result.best.exists()) continue;
-            const RatedMove rated{candidate.move, worth.value, choice.manner, choice.is_drop};
+            const RatedMove rated{candidate.move, worth.value, choice.flags, choice.is_drop};
             if (!result.best.exists() || rated.is_better_than(result.best, options_.ties)) result.best = rated;
             if (candidates != nullptr) candidates->push_back(rated);
         }
@@ -152,7 +152,7 @@ public:
 private:
     /// The clock is read once a batch, and a whole batch of a slow evaluator takes over a millisecond.
     static std::size_t part_size_for(const Expectimax& owner) {
-        const bool is_fast = owner.referee_.is_classic() && owner.referee_.evaluator.untracked_terms().empty();
+        const bool is_fast = owner.context_.is_classic() && owner.context_.term_table.untracked_terms().empty();
         return owner.options_.move_seconds && !is_fast ? kBatchBoards / 4 : kBatchBoards;
     }
 
@@ -160,7 +160,7 @@ private:
     void expand(Batch& batch, int ply, int keep) {
         const auto size = static_cast<std::size_t>(batch.size);
         if (rules_.hold) find_spares(batch);
-        for (int i = 0; owner_.referee_.looks_for_i() && i < batch.size; ++i) {
+        for (int i = 0; owner_.context_.looks_for_i() && i < batch.size; ++i) {
             const Lineage& lineage = batch.lineages[i];
             batch.ranker.counters(i).i_soon =
                 is_i_soon(batch.ranker.hold(i).held, lineage.root->pieces, lineage.drawn());
@@ -215,7 +215,7 @@ private:
         for (std::size_t i = 0; const Candidate& candidate : parents.ranker.kept().subspan(first, count)) {
             const Choice choice = parents.ranker.choice(first + i);
             Lineage lineage = parents.lineages[candidate.parent].then(choice.drawn);
-            if (choice.manner.use == Use::Hold && !parents.ranker.hold(candidate.parent).held) {
+            if (choice.flags.use == Use::Hold && !parents.ranker.hold(candidate.parent).held) {
                 lineage = lineage.then(candidate.move.piece());
             }
             batch.lineages[i] = lineage;
@@ -313,7 +313,7 @@ private:
 };
 
 Expectimax::Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options)
-    : referee_(kernels, scoring.evaluator(), rules, options),
+    : context_(kernels, scoring.term_table(), rules, options),
       options_(options),
       scale_(scoring, options),
       pool_(std::make_unique<BatchPool>()) {}

@@ -10,7 +10,7 @@
 
 #include "search/base/budget.hpp"
 #include "search/game/bot.hpp"
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 #include "search/searcher/value.hpp"
 
 namespace minolab {
@@ -18,11 +18,11 @@ namespace minolab {
 struct RatedMove {
     Move move;
     Value value = 0;
-    Manner manner{};
+    MoveFlags flags{};
     bool is_drop = true;
 
     /// Whether there is a move or a skip.
-    bool exists() const { return move.exists() || manner.use == Use::Skip; }
+    bool exists() const { return move.exists() || flags.use == Use::Skip; }
     /// Of equal values, the earlier move in that order is the better.
     bool is_better_than(const RatedMove& other, Ties ties = Ties::Generation) const;
     bool operator==(const RatedMove&) const = default;
@@ -45,7 +45,7 @@ public:
     Expectimax& operator=(const Expectimax&) = delete;
 
     const ValueScale& scale() const { return scale_; }
-    const Referee& referee() const { return referee_; }
+    const SearchContext& context() const { return context_; }
 
     /// Searches each position to `depth`. If the budget ends up exhausted, the results mean nothing.
     /// For a single position, `candidates` receives the moves that the root's beam kept, best first.
@@ -57,7 +57,7 @@ private:
     struct Batch;
     class BatchPool;
 
-    Referee referee_;
+    SearchContext context_;
     SearchOptions options_;
     ValueScale scale_;
     std::unique_ptr<BatchPool> pool_;

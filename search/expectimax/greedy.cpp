@@ -9,7 +9,7 @@ template <class T>
 using PerGame = std::array<T, kGreedyGames>;
 
 /// Sorts the games by their pieces, so that each kernel call fills its lanes.
-void choose_together(const Kernels& kernels, const Evaluator& evaluator, PositionList positions,
+void choose_together(const Kernels& kernels, const TermTable& term_table, PositionList positions,
                      std::span<Decision> decisions) {
     std::array<PerGame<std::uint16_t>, kPieceCount> games_of;
     std::array<std::size_t, kPieceCount> counts{};
@@ -25,7 +25,7 @@ void choose_together(const Kernels& kernels, const Evaluator& evaluator, Positio
     for (const Piece piece : PieceSet::all()) {
         const std::span games(games_of[index_of(piece)].data(), counts[index_of(piece)]);
         std::ranges::transform(games, boards.begin(), [&](int game) { return &positions[game]->board; });
-        kernels.rank_drops(evaluator, {boards.data(), games.size()}, PieceSet::of(piece), 1,
+        kernels.rank_drops(term_table, {boards.data(), games.size()}, PieceSet::of(piece), 1,
                            {best.data(), legal.data(), kept.data()});
         const Candidate* next = kept.data();  // one for each game that has a legal drop
         for (std::size_t i = 0; i < games.size(); ++i) {
@@ -36,19 +36,19 @@ void choose_together(const Kernels& kernels, const Evaluator& evaluator, Positio
 
 }  // namespace
 
-void choose_greedily(const Kernels& kernels, const Evaluator& evaluator, PositionList positions,
+void choose_greedily(const Kernels& kernels, const TermTable& term_table, PositionList positions,
                      std::span<Decision> decisions) {
     // Too few games to fill a vector for each piece are faster one by one.
     if (std::ssize(positions) <= kernels.lanes) {
         for (std::size_t i = 0; const Position* position : positions) {
-            const BestDrop best = kernels.best_drop(evaluator, position->board, position->pieces[0]);
+            const BestDrop best = kernels.best_drop(term_table, position->board, position->pieces[0]);
             decisions[i++].set(best.move, {}, best.legal);
         }
         return;
     }
     for (std::size_t first = 0; first < positions.size(); first += kGreedyGames) {
         const std::size_t count = std::min<std::size_t>(kGreedyGames, positions.size() - first);
-        choose_together(kernels, evaluator, positions.subspan(first, count), decisions.subspan(first, count));
+        choose_together(kernels, term_table, positions.subspan(first, count), decisions.subspan(first, count));
     }
 }
 

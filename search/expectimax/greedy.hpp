@@ -10,7 +10,7 @@ namespace minolab {
 inline constexpr int kGreedyGames = 1024;
 
 /// Decides just as an expectimax to depth 1 does.
-void choose_greedily(const Kernels& kernels, const Evaluator& evaluator, PositionList positions,
+void choose_greedily(const Kernels& kernels, const TermTable& term_table, PositionList positions,
                      std::span<Decision> decisions);
 
 }  // namespace minolab

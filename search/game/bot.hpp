@@ -27,13 +27,13 @@ enum class Loss : std::uint8_t {
 struct Decision {
     Move move;  ///< Does not exist when every placement loses, nor for a skip.
     std::uint64_t evaluations = 0;
-    Manner manner{};
+    MoveFlags flags{};
     Loss loss = Loss::None;  ///< Gives up a match, for this reason. There is then no move.
 
     /// Member by member: a Decision put together on the stack and then copied whole stalls a greedy game's every move.
-    void set(Move new_move, Manner new_manner, std::uint64_t new_evaluations) {
+    void set(Move new_move, MoveFlags new_flags, std::uint64_t new_evaluations) {
         move = new_move;
-        manner = new_manner;
+        flags = new_flags;
         evaluations = new_evaluations;
     }
 };

@@ -14,16 +14,16 @@ namespace minolab {
 enum class Use : std::uint8_t { Place, Hold, Skip };
 
 /// What a Move leaves unsaid.
-struct Manner {
+struct MoveFlags {
     Spin spin = Spin::None;
     Use use = Use::Place;
-    constexpr bool operator==(const Manner&) const = default;
+    constexpr bool operator==(const MoveFlags&) const = default;
 };
 
 /// All that a player does with one piece.
 struct Action {
     Move move;
-    Manner manner{};
+    MoveFlags flags{};
     constexpr bool operator==(const Action&) const = default;
 };
 
@@ -35,10 +35,10 @@ struct Outcome {
 };
 
 /// Makes the move, or the skip, on the board.
-constexpr Outcome play(Board& board, Move move, Manner manner, int width) {
-    if (manner.use == Use::Skip) return {.leaves_board_empty = board.used_rows() == 0, .skipped = true};
+constexpr Outcome play(Board& board, Move move, MoveFlags flags, int width) {
+    if (flags.use == Use::Skip) return {.leaves_board_empty = board.used_rows() == 0, .skipped = true};
     const int rows = board.play(move, width);
-    return {rows, manner.spin, rows > 0 && board.used_rows() == 0};
+    return {rows, flags.spin, rows > 0 && board.used_rows() == 0};
 }
 
 /// The rows that the move would fill, counted from the bottom of the piece.
@@ -50,12 +50,12 @@ constexpr Column rows_filled(const Board& board, Move move, int width) {
 }
 
 /// What `play` would return, found without making the move.
-constexpr Outcome foresee(const Board& board, Move move, Manner manner, int width) {
-    if (manner.use == Use::Skip) return {.leaves_board_empty = board.used_rows() == 0, .skipped = true};
+constexpr Outcome foresee(const Board& board, Move move, MoveFlags flags, int width) {
+    if (flags.use == Use::Skip) return {.leaves_board_empty = board.used_rows() == 0, .skipped = true};
     const Column full = rows_filled(board, move, width);
-    if (full == 0) return {0, manner.spin};
+    if (full == 0) return {0, flags.spin};
     const auto rows = static_cast<int>(0x4332322132212110U >> 4 * full & 7U);  // a nibble's count of bits
-    return {rows, manner.spin, rows == move.shape().height() && board.used_rows() == full << move.y()};
+    return {rows, flags.spin, rows == move.shape().height() && board.used_rows() == full << move.y()};
 }
 
 /// Of one game, from its first piece. Those that the rules have no use for stay 0.

@@ -53,7 +53,7 @@ Game GameLoop::start(Seed seed, const Board& board) const {
         static constexpr Turn kBlank;
         Turn& turn = turns_[i] = kBlank;
         turn.move = decisions_[i].move;
-        turn.manner = decisions_[i].manner;
+        turn.flags = decisions_[i].flags;
         turn.evaluations = decisions_[i].evaluations;
         turn.stack = turn.move.exists() ? *next_stack++ : Stack::of(games[i]->position.board, rules_.field.width);
         finish_turn(*games[i], turn);
@@ -61,17 +61,17 @@ Game GameLoop::start(Seed seed, const Board& board) const {
     return turns_;
 }
 
-Turn GameLoop::apply(Game& game, Move move, Manner manner) const {
+Turn GameLoop::apply(Game& game, Move move, MoveFlags flags) const {
     Board& board = game.position.board;
     const int cleared = move.exists() ? board.play(move, rules_.field.width) : 0;
-    Turn turn{.move = move, .manner = manner, .stack = Stack::of(board, rules_.field.width, cleared)};
+    Turn turn{.move = move, .flags = flags, .stack = Stack::of(board, rules_.field.width, cleared)};
     finish_turn(game, turn);
     return turn;
 }
 
 /// Fills in what came of the turn's move, which the board has already taken, and deals the next piece.
 void GameLoop::finish_turn(Game& game, Turn& turn) const {
-    turn.died = !turn.move.exists() && turn.manner.use != Use::Skip;
+    turn.died = !turn.move.exists() && turn.flags.use != Use::Skip;
     if (!turn.died) keep_counts(game, turn);
     ++game.position.move_number;
     game.position.pieces.pop_front();
@@ -81,12 +81,12 @@ void GameLoop::finish_turn(Game& game, Turn& turn) const {
 
 void GameLoop::keep_counts(Game& game, Turn& turn) const {
     Position& position = game.position;
-    if (turn.manner.use == Use::Hold && !std::exchange(position.held, position.pieces[0])) position.pieces.pop_front();
+    if (turn.flags.use == Use::Hold && !std::exchange(position.held, position.pieces[0])) position.pieces.pop_front();
     turn.cleared = turn.stack.cleared;
     if (!keeps_counters_) {
         position.counters.count_clear(turn.cleared);
     } else {
-        const Outcome outcome{turn.cleared, turn.manner.spin, turn.stack.height == 0, turn.manner.use == Use::Skip};
+        const Outcome outcome{turn.cleared, turn.flags.spin, turn.stack.height == 0, turn.flags.use == Use::Skip};
         const Counters before = std::exchange(position.counters, rules_.after(position.counters, outcome));
         turn.attack = static_cast<int>(position.counters.attack - before.attack);
         turn.points = static_cast<int>(position.counters.points - before.points);

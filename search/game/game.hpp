@@ -27,7 +27,7 @@ struct Turn {
     bool garbage = false;  ///< Whether a garbage row entered after the move.
     bool died = false;
     std::uint64_t evaluations = 0;
-    Manner manner{};
+    MoveFlags flags{};
     int attack = 0;
     int points = 0;
     Stack stack{};  ///< What the turn leaves, garbage included, if it lives.
@@ -46,7 +46,7 @@ public:
     std::span<const Turn> play_round(const Bot& bot, std::span<Game* const> games);
 
     /// Plays a move that was decided elsewhere. A death leaves the board as it was, and moves on to the next piece.
-    Turn apply(Game& game, Move move, Manner manner = {}) const;
+    Turn apply(Game& game, Move move, MoveFlags flags = {}) const;
 
     /// Begins the next game on the same stream. The held piece is part of the stream, and stays.
     static void restart(Game& game);

@@ -100,7 +100,7 @@ bool has_plain_route(const FallingPiece& start, Move move, int most_inputs) {
 Action within_input_limit(const Rules& rules, const Position& position, Action action) {
     const int most = rules.versus.most_inputs;
     if (most == 0 || !action.move.exists()) return action;
-    if (action.manner == Manner{}) {
+    if (action.flags == MoveFlags{}) {
         // Nearly always a search for a path can be spared.
         const int headroom =
             rules.movement.spawn(rules.field).y - position.counters.solid_rows - position.board.height();
@@ -111,7 +111,7 @@ Action within_input_limit(const Rules& rules, const Position& position, Action a
         if (start && has_plain_route(*start, action.move, most)) return action;
     }
     // The closing drop comes by itself.
-    std::optional<Path> path = shortest_path(rules, position, action.move, action.manner);
+    std::optional<Path> path = shortest_path(rules, position, action.move, action.flags);
     if (!path || std::ssize(*path) - 1 <= most) return action;
     path->resize(most);
     path->push_back(Input::HardDrop);

@@ -102,7 +102,7 @@ private:
             seat.time_bank = bank->after(seat.time_bank, answer.milliseconds);
             if (is_void) return carry_out(rules_, position, {});
         }
-        return within_input_limit(rules_, position, {answer.decision.move, answer.decision.manner});
+        return within_input_limit(rules_, position, {answer.decision.move, answer.decision.flags});
     }
 
     void lock_piece(int i, const Answer& answer) {
@@ -114,8 +114,8 @@ private:
 
         const Action action = action_of(seat, answer);
         const Counters before = position.counters;
-        const Turn& turn = seat.last.turn = loop_.games_.apply(seat.game, action.move, action.manner);
-        if (!action.move.exists() && action.manner.use != Use::Skip) return lose(i, Loss::LockedOut);
+        const Turn& turn = seat.last.turn = loop_.games_.apply(seat.game, action.move, action.flags);
+        if (!action.move.exists() && action.flags.use != Use::Skip) return lose(i, Loss::LockedOut);
         seat.lines += turn.cleared;
 
         // The solid row waits until the seats before this one have sent their garbage.

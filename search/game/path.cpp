@@ -19,10 +19,10 @@ std::optional<TimedPiece> piece_in_play(const Rules& rules, const Position& posi
     return spawn(position.held ? *position.held : position.pieces[1]);
 }
 
-std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, Manner manner) {
-    const std::optional<TimedPiece> start = piece_in_play(rules, position, manner.use);
+std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags) {
+    const std::optional<TimedPiece> start = piece_in_play(rules, position, flags.use);
     if (!start) return std::nullopt;
-    if (manner.use == Use::Skip) return Path{Input::Skip};
+    if (flags.use == Use::Skip) return Path{Input::Skip};
 
     struct Step {
         FallingPiece piece;
@@ -35,10 +35,10 @@ std::optional<Path> shortest_path(const Rules& rules, const Position& position, 
     for (std::size_t at = 0; at < steps.size(); ++at) {
         FallingPiece dropped = steps[at].piece;
         dropped.press(Input::HardDrop);
-        if (dropped.placement() == Placement{move, manner.spin}) {
+        if (dropped.placement() == Placement{move, flags.spin}) {
             Path path = {Input::HardDrop};
             for (; at != 0; at = steps[at].previous) path.push_back(steps[at].input);
-            if (manner.use == Use::Hold) path.push_back(Input::Hold);
+            if (flags.use == Use::Hold) path.push_back(Input::Hold);
             std::ranges::reverse(path);
             return path;
         }

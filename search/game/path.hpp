@@ -19,7 +19,7 @@ std::optional<TimedPiece> piece_in_play(const Rules& rules, const Position& posi
 
 /// The fewest inputs that lock the move's cells with its spin, given time enough; nothing if none do. Of equally short
 /// paths it takes the first in the order of `Input`, so a piece shifts and turns before it falls.
-std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, Manner manner = {});
+std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags = {});
 
 /// Presses each input, `lag` frames apart under rules with a timing, until the piece locks. An input that has no room
 /// is lost. Gives nothing if the piece never locks, or the position does not allow its spawn, hold or skip.

@@ -34,7 +34,7 @@ std::vector<Cell> cells_where(const Tiles& tiles, Test test) {
 }
 
 std::optional<Cell> place_to_plant(const Tiles& tiles, Dice& dice) {
-    const std::vector<Cell> plain = cells_where(tiles, [](Tile tile) { return tile.is_plain(); });
+    const std::vector<Cell> plain = cells_where(tiles, [](Tile tile) { return tile.is_colour(); });
     if (!plain.empty()) return plain[dice.below(static_cast<int>(plain.size()))];
     constexpr int kTries = 20;
     const Board board = tiles.board();

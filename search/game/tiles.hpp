@@ -39,7 +39,7 @@ struct Tile {
     }
 
     constexpr bool is_empty() const { return value == 0; }
-    constexpr bool is_plain() const { return value > 0 && value <= kColours; }
+    constexpr bool is_colour() const { return value > 0 && value <= kColours; }
     constexpr std::optional<Special> special() const {
         return value > kColours ? std::optional(static_cast<Special>(value - kColours - 1)) : std::nullopt;
     }

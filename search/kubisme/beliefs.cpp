@@ -16,7 +16,7 @@ struct Prospect {
 
 class Scout {
 public:
-    Scout(const Referee& referee, const Position& opponent) : referee_(referee), pieces_(opponent.pieces) {
+    Scout(const SearchContext& context, const Position& opponent) : context_(context), pieces_(opponent.pieces) {
         prospects.fill({opponent.counters.points});
         try_moves<0>({opponent.board, opponent.counters});
     }
@@ -27,22 +27,22 @@ private:
     template <int Made>
     void try_moves(const Side& side) {
         std::vector<Found>& found = found_[Made];
-        generate(referee_.course(pieces_[Made], side.counters.solid_rows), side.board, false, found);
+        generate(context_.reach_table(pieces_[Made], side.counters.solid_rows), side.board, false, found);
         if (side.counters.skips > 0) found.push_back({});
         const bool is_last = Made + 1 == std::min(Forecast::kSeenPlies, pieces_.size());
         const int height = side.board.height();
         Prospect& best = prospects[Made];
         const auto note = [&](const Counters& counters, int stack_height) {
             best.points = std::max(best.points, counters.points);
-            best.free_rows = std::max(best.free_rows, referee_.rules.height_left(counters) - stack_height);
+            best.free_rows = std::max(best.free_rows, context_.rules.height_left(counters) - stack_height);
         };
         for (const auto [move, is_drop] : found) {
-            if (is_last && move.exists() && rows_filled(side.board, move, referee_.rules.field.width) == 0) {
+            if (is_last && move.exists() && rows_filled(side.board, move, context_.rules.field.width) == 0) {
                 note(side.counters, std::max(height, move.y() + move.shape().height()));
                 continue;
             }
             Side next = side;
-            next.play(referee_.rules, move);
+            next.play(context_.rules, move);
             note(next.counters, next.board.height());
             if constexpr (Made + 1 < Forecast::kSeenPlies) {
                 if (!is_last) try_moves<Made + 1>(next);
@@ -50,7 +50,7 @@ private:
         }
     }
 
-    const Referee& referee_;
+    const SearchContext& context_;
     KnownPieces pieces_;
     std::array<std::vector<Found>, Forecast::kSeenPlies> found_;
 };
@@ -72,9 +72,9 @@ bool looks_like_t_spin(const Rules& rules, const Board& board, Move move) {
 }
 
 Outcome Side::play(const Rules& rules, Move move) {
-    Manner manner{.use = move.exists() ? Use::Place : Use::Skip};
-    if (move.exists() && looks_like_t_spin(rules, board, move)) manner.spin = Spin::Full;
-    const Outcome outcome = minolab::play(board, move, manner, rules.field.width);
+    MoveFlags flags{.use = move.exists() ? Use::Place : Use::Skip};
+    if (move.exists() && looks_like_t_spin(rules, board, move)) flags.spin = Spin::Full;
+    const Outcome outcome = minolab::play(board, move, flags, rules.field.width);
     const Counters before = std::exchange(counters, rules.after(counters, outcome));
     counters.solid_rows = before.solid_rows;
     if (rules.combo != ComboRule::ClearsWithPoints) return outcome;
@@ -95,19 +95,19 @@ Outcome Side::play(const Rules& rules, Move move) {
     return outcome;
 }
 
-Forecast::Forecast(const Referee& referee, const Position& position) {
+Forecast::Forecast(const SearchContext& context, const Position& position) {
     Counters counters = position.counters;
     for (int ply = 1; ply <= kMaxDepth; ++ply) {
-        const Counters before = std::exchange(counters, referee.rules.after(counters, {}));
+        const Counters before = std::exchange(counters, context.rules.after(counters, {}));
         incoming_[ply].solid = counters.solid_rows > before.solid_rows;
     }
     const Position* opponent = position.match != nullptr ? position.match->sole_opponent() : nullptr;
-    if (opponent != nullptr && referee.rules.points_per_attack > 0) watch(referee, position, *opponent);
+    if (opponent != nullptr && context.rules.points_per_attack > 0) watch(context, position, *opponent);
 }
 
-void Forecast::watch(const Referee& referee, const Position& position, const Position& opponent) {
-    const int per_row = referee.rules.points_per_attack;
-    const Scout scout(referee, opponent);
+void Forecast::watch(const SearchContext& context, const Position& position, const Position& opponent) {
+    const int per_row = context.rules.points_per_attack;
+    const Scout scout(context, opponent);
     std::int64_t sent = opponent.counters.points / per_row;
     for (int ply = 1; ply <= std::min(kSeenPlies, opponent.pieces.size()); ++ply) {
         const Prospect& prospect = scout.prospects[ply - 1];

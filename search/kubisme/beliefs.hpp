@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/game/position.hpp"
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab::kubisme {
 
@@ -32,7 +32,7 @@ struct Incoming {
 class Forecast {
 public:
     /// Tries every pair of the opponent's next two moves, if there is a single opponent and points send rows.
-    Forecast(const Referee& referee, const Position& position);
+    Forecast(const SearchContext& context, const Position& position);
 
     /// The rows that follow the move at this ply.
     const Incoming& after(int ply) const { return incoming_[ply]; }
@@ -44,7 +44,7 @@ public:
     static constexpr int kSeenPlies = 2;
 
 private:
-    void watch(const Referee& referee, const Position& position, const Position& opponent);
+    void watch(const SearchContext& context, const Position& position, const Position& opponent);
 
     std::array<Incoming, kMaxDepth + 1> incoming_{};
     std::array<std::int64_t, kSeenPlies> winning_points_ = {INT64_MAX, INT64_MAX};

@@ -11,12 +11,12 @@ constexpr Column rows_under(int row) { return row <= 0 ? 0 : (Column{1} << row) 
 
 /// Going down from the top of the stack, a row passes if the piece might slip into it from the row above: through two
 /// neighbouring columns, or one for an I. This is the last that passes, or the stack's height if none does.
-int lowest_passed_row(const Course& course, const Board& board) {
+int lowest_passed_row(const ReachTable& reach_table, const Board& board) {
     Column passing = 0;
     Column beside = 0;
-    for (int x = 0; x < course.field.width; ++x) {
+    for (int x = 0; x < reach_table.field.width; ++x) {
         const Column through = ~(board.columns[x] | board.columns[x] >> 1U);
-        passing |= course.piece == Piece::I ? through : through & beside;
+        passing |= reach_table.piece == Piece::I ? through : through & beside;
         beside = through;
     }
     return static_cast<int>(std::bit_width(~passing));
@@ -27,14 +27,15 @@ int lowest_passed_row(const Course& course, const Board& board) {
 class PathSearch {
 public:
     /// A placement must cover one of `targets`. No state lies wholly below `last_row`.
-    PathSearch(const Course& course, const Board& board, const Board& targets, int last_row) : course_(course) {
-        for (int state = 0; state < course.state_count; ++state) {
-            const Shape& shape = kShapes[course.states[state].shape];
+    PathSearch(const ReachTable& reach_table, const Board& board, const Board& targets, int last_row)
+        : reach_table_(reach_table) {
+        for (int state = 0; state < reach_table.state_count; ++state) {
+            const Shape& shape = kShapes[reach_table.states[state].shape];
             const Column allowed =
-                rows_under(course.roof - shape.height() + 1) & ~rows_under(last_row - shape.height() + 1);
-            const Column in_field = rows_under(course.field.height - shape.height() + 1);
-            const std::array<Cell, 4> cells = Move::at(course.states[state].shape, 0, 0).cells();
-            for (int x = 0; x + shape.width <= course.field.width; ++x) {
+                rows_under(reach_table.roof - shape.height() + 1) & ~rows_under(last_row - shape.height() + 1);
+            const Column in_field = rows_under(reach_table.field.height - shape.height() + 1);
+            const std::array<Cell, 4> cells = Move::at(reach_table.states[state].shape, 0, 0).cells();
+            for (int x = 0; x + shape.width <= reach_table.field.width; ++x) {
                 Column blocked = 0;
                 Column on_target = 0;
                 for (const Cell cell : cells) {
@@ -51,17 +52,17 @@ public:
 
     void run(int stack_height, std::vector<Found>& found) {
         if (any_wanted_ == 0) return;
-        push(lane_of(0, course_.spawn.x), std::min(course_.spawn.y, stack_height + 1));
+        push(lane_of(0, reach_table_.spawn.x), std::min(reach_table_.spawn.y, stack_height + 1));
         while (size_ > 0) {
             const auto [lane, y] = stack_[--size_];
             const int state = lane / kLanesEach;
             const int x = lane % kLanesEach - kMargin;
-            const Course::Stance& stance = course_.states[state];
+            const ReachTable::Stance& stance = reach_table_.states[state];
             if ((wanted_[lane] >> y & 1U) != 0 && !has_marked_twin(state, x, y)) {
                 found.push_back({Move::at(stance.shape, x, y), false});
             }
             if (stance.turn_count > 0) {
-                for (const Course::Turn* turn : {&stance.turns[0], &stance.turns[stance.turn_count - 1]}) {
+                for (const ReachTable::Turn* turn : {&stance.turns[0], &stance.turns[stance.turn_count - 1]}) {
                     push(lane_of(turn->to, x + turn->tests[0].x), y + turn->tests[0].y);
                 }
             }
@@ -88,8 +89,8 @@ private:
 
     bool has_marked_twin(int state, int x, int y) const {
         const int twin = turned(state, Rotation::Half);
-        return twin < course_.state_count && course_.states[twin].shape == course_.states[state].shape &&
-               course_.state_count == kStateCount && (unmarked_[lane_of(twin, x)] >> y & 1U) == 0;
+        return twin < reach_table_.state_count && reach_table_.states[twin].shape == reach_table_.states[state].shape &&
+               reach_table_.state_count == kStateCount && (unmarked_[lane_of(twin, x)] >> y & 1U) == 0;
     }
 
     struct Place {
@@ -97,7 +98,7 @@ private:
         std::uint8_t y;
     };
 
-    const Course& course_;
+    const ReachTable& reach_table_;
     std::array<Column, std::size_t{kStateCount} * kLanesEach> unmarked_{};  ///< The rows where the piece fits.
     std::array<Column, std::size_t{kStateCount} * kLanesEach> wanted_{};    ///< Those where it rests on a target.
     Column any_wanted_ = 0;
@@ -105,37 +106,37 @@ private:
     std::array<Place, std::size_t{kStateCount} * kMaxWidth*(kMaxHeight + kSkyRows) + 1> stack_;
 };
 
-void add_endgame(const Course& course, const Board& board, int height, std::vector<Found>& found) {
-    const int lowest = lowest_passed_row(course, board);
+void add_endgame(const ReachTable& reach_table, const Board& board, int height, std::vector<Found>& found) {
+    const int lowest = lowest_passed_row(reach_table, board);
     Board targets;
-    for (int x = 0; x < course.field.width; ++x) targets.columns[x] = ~board.columns[x] & ~rows_under(lowest);
-    PathSearch(course, board, targets, lowest < height ? lowest : course.field.height - 1).run(height, found);
+    for (int x = 0; x < reach_table.field.width; ++x) targets.columns[x] = ~board.columns[x] & ~rows_under(lowest);
+    PathSearch(reach_table, board, targets, lowest < height ? lowest : reach_table.field.height - 1).run(height, found);
 }
 
-void add_holes(const Course& course, const Board& board, int height, std::vector<Found>& found) {
-    const Column passed = ~rows_under(lowest_passed_row(course, board));
+void add_holes(const ReachTable& reach_table, const Board& board, int height, std::vector<Found>& found) {
+    const Column passed = ~rows_under(lowest_passed_row(reach_table, board));
     Board targets;
-    for (int x = 0; x < course.field.width; ++x) {
+    for (int x = 0; x < reach_table.field.width; ++x) {
         const Column column = board.columns[x];
         targets.columns[x] = rows_under(static_cast<int>(std::bit_width(column))) & ~column & passed;
     }
     const Column rows = targets.used_rows();
-    if (rows != 0) PathSearch(course, board, targets, std::countr_zero(rows)).run(height, found);
+    if (rows != 0) PathSearch(reach_table, board, targets, std::countr_zero(rows)).run(height, found);
 }
 
-void add_drops(const Course& course, const Board& board, std::vector<Found>& found) {
+void add_drops(const ReachTable& reach_table, const Board& board, std::vector<Found>& found) {
     std::array<int, kMaxWidth + 3> heights{};
-    for (int x = 0; x < course.field.width; ++x) heights[x] = static_cast<int>(std::bit_width(board.columns[x]));
+    for (int x = 0; x < reach_table.field.width; ++x) heights[x] = static_cast<int>(std::bit_width(board.columns[x]));
     unsigned shapes_done = 0;
     for (const int state : {0, 3, 2, 1}) {  // turning left
-        const int index = course.states[state % course.state_count].shape;
+        const int index = reach_table.states[state % reach_table.state_count].shape;
         if ((shapes_done >> index & 1U) != 0) continue;
         shapes_done |= 1U << index;
         const Shape& shape = kShapes[index];
         std::array<int, 4> bottoms{};
         for (int i = 0; i < 4; ++i) bottoms[i] = i < shape.width ? shape.bottom(i) : kMaxHeight + kSkyRows;
-        const int highest = course.field.height - shape.height();
-        for (int x = 0; x + shape.width <= course.field.width; ++x) {
+        const int highest = reach_table.field.height - shape.height();
+        for (int x = 0; x + shape.width <= reach_table.field.width; ++x) {
             int y = 0;
             for (int i = 0; i < 4; ++i) y = std::max(y, heights[x + i] - bottoms[i]);
             if (y <= highest) found.push_back({Move::at(index, x, y), true});
@@ -145,14 +146,14 @@ void add_drops(const Course& course, const Board& board, std::vector<Found>& fou
 
 }  // namespace
 
-void generate(const Course& course, const Board& board, bool drops_only, std::vector<Found>& found) {
+void generate(const ReachTable& reach_table, const Board& board, bool drops_only, std::vector<Found>& found) {
     found.clear();
     if (!drops_only) {
         const int height = board.height();
-        if (course.field.height - height < kEndgameRows) return add_endgame(course, board, height, found);
-        add_holes(course, board, height, found);
+        if (reach_table.field.height - height < kEndgameRows) return add_endgame(reach_table, board, height, found);
+        add_holes(reach_table, board, height, found);
     }
-    add_drops(course, board, found);
+    add_drops(reach_table, board, found);
 }
 
 }  // namespace minolab::kubisme

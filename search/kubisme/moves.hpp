@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "kernels/course.hpp"
+#include "kernels/reach_table.hpp"
 
 namespace minolab::kubisme {
 
@@ -16,6 +16,6 @@ struct Found {
 
 /// Replaces `found` with the piece's placements in Kubisme's order. With fewer than four free rows those come from the
 /// path search alone. Otherwise the paths into holes come first and then the drops, which may repeat some of them.
-void generate(const Course& course, const Board& board, bool drops_only, std::vector<Found>& found);
+void generate(const ReachTable& reach_table, const Board& board, bool drops_only, std::vector<Found>& found);
 
 }  // namespace minolab::kubisme

@@ -52,7 +52,7 @@ BeamSearcher::BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, con
       cancel_(cancel),
       scoring_(spec.terms, rules.field, spec.moment),
       scale_(scoring_, options_),
-      referee_(kernels_for(isa, spec.terms), scoring_.evaluator(), rules, options_),
+      context_(kernels_for(isa, spec.terms), scoring_.term_table(), rules, options_),
       worths_(worths_of(scoring_, scale_)) {
     if (scale_.blends())
         throw InputError("Kubisme's search has no --blend; leave it at 1, or give --search expectimax");
@@ -61,7 +61,7 @@ BeamSearcher::BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, con
 void BeamSearcher::choose(PositionList positions, std::span<Decision> decisions) const {
     const auto decide = [&](std::size_t i) {
         const Analysis analysis = analyse(*positions[i]);
-        decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.manner};
+        decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.flags};
     };
     tbb::this_task_arena::isolate([&] { for_each_in_parallel(positions.size(), decide); });
     if (Budget(cancel_).is_cancelled()) throw Cancelled();
@@ -80,10 +80,10 @@ Analysis BeamSearcher::deepen(const Position& position, const OnDepth& on_depth)
 
     LandingList landings;
     const std::span<const Landing> legal = landings.find(
-        referee_.kernels,
-        referee_.course(position.pieces[0], position.counters.solid_rows, position.counters.orientation()),
-        std::array{&position.board}, {referee_.query_at(0).drops_only});
-    Tree tree(referee_, options_, worths_, position, legal);
+        context_.kernels,
+        context_.reach_table(position.pieces[0], position.counters.solid_rows, position.counters.orientation()),
+        std::array{&position.board}, {context_.query_at(0).drops_only});
+    Tree tree(context_, options_, worths_, position, legal);
     const int last_pass = std::min(options_.depth_on(position.board), kMostPasses);
 
     Analysis analysis;
@@ -111,11 +111,11 @@ Analysis BeamSearcher::read(const Tree& tree, const Position& position, std::spa
     for (const Node& child : tree.root_children()) {
         // The path search and the drops can both give a placement.
         if (std::ranges::count(analysis.candidates, child.move, &RatedMove::move) > 0) continue;
-        Manner manner{.use = Use::Skip};
+        MoveFlags flags{.use = Use::Skip};
         if (child.move.exists()) {
-            manner = {spin_of(child, looks_like_t_spin(referee_.rules, position.board, child.move), legal)};
+            flags = {spin_of(child, looks_like_t_spin(context_.rules, position.board, child.move), legal)};
         }
-        analysis.candidates.push_back({child.move, child.score * scale_.of(1), manner, child.is_drop});
+        analysis.candidates.push_back({child.move, child.score * scale_.of(1), flags, child.is_drop});
     }
     analysis.best =
         analysis.candidates.empty() ? RatedMove{.move = {}, .value = scale_.death()} : analysis.candidates.front();

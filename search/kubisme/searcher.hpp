@@ -25,7 +25,7 @@ public:
 
     const Scoring& scoring() const override { return scoring_; }
     const ValueScale& scale() const override { return scale_; }
-    const Kernels& kernels() const override { return referee_.kernels; }
+    const Kernels& kernels() const override { return context_.kernels; }
 
 private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override;
@@ -35,7 +35,7 @@ private:
     const CancelFlag* cancel_;
     Scoring scoring_;
     ValueScale scale_;
-    Referee referee_;
+    SearchContext context_;
     Worths worths_;
 };
 

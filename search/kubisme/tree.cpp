@@ -29,16 +29,16 @@ Seed luck_after(Seed luck, Move move) { return {luck.output(static_cast<std::uin
 
 }  // namespace
 
-Tree::Tree(const Referee& referee, const SearchOptions& options, const Worths& worths, const Position& position,
+Tree::Tree(const SearchContext& context, const SearchOptions& options, const Worths& worths, const Position& position,
            std::span<const Landing> legal)
-    : referee_(referee),
+    : context_(context),
       options_(options),
       worths_(worths),
       position_(position),
       legal_(legal),
-      forecast_(referee, position),
-      moves_(referee),
-      skip_(referee) {}
+      forecast_(context, position),
+      moves_(context),
+      skip_(context) {}
 
 void Tree::deepen(int pass, bool is_last, Budget& budget) {
     is_last_pass_ = is_last;
@@ -101,11 +101,11 @@ std::int64_t Tree::mean(std::int64_t sum, int count) const {
 /// one piece late.
 Tree::State Tree::below(const State& state, Piece piece, Move move) {
     State next = state;
-    const Outcome outcome = next.side.play(referee_.rules, move);
+    const Outcome outcome = next.side.play(context_.rules, move);
     ++next.ply;
     next.path = state.path << 3U | index_of(piece);
     next.luck = luck_after(state.luck, move);
-    for (const auto terms : {referee_.evaluator.move_terms(), referee_.evaluator.fact_move_terms()}) {
+    for (const auto terms : {context_.term_table.move_terms(), context_.term_table.fact_move_terms()}) {
         if (terms.empty()) continue;
         moves_.add(state.side.board, move, facts_of(state.side.counters, outcome, next.side.counters));
         next.move_terms += moves_.score(terms).front();
@@ -119,7 +119,7 @@ Tree::State Tree::below(const State& state, Piece piece, Move move) {
 
 bool Tree::has_room(const Side& side, const Incoming& incoming) const {
     return side.board.height() + incoming.garbage + (incoming.solid ? 1 : 0) <=
-           referee_.rules.height_left(side.counters);
+           context_.rules.height_left(side.counters);
 }
 
 void Tree::receive(Side& side, const Incoming& incoming, Seed luck) const {
@@ -127,8 +127,8 @@ void Tree::receive(Side& side, const Incoming& incoming, Seed luck) const {
     if (incoming.garbage == 0) return;
     Dice dice{luck};
     // Kubisme has the rows with one hole and those with two the wrong way round.
-    add_garbage_rows(side.board, referee_.rules.field.width, incoming.garbage, incoming.sent_before + 1,
-                     referee_.rules.versus, dice);
+    add_garbage_rows(side.board, context_.rules.field.width, incoming.garbage, incoming.sent_before + 1,
+                     context_.rules.versus, dice);
 }
 
 /// Scores the children of all the pieces in one call of the kernel. Returns the sum of each piece's best.
@@ -140,11 +140,11 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
         if (!state.has_overflowed) add_moves(state, piece);
         ends[index_of(piece)] = children_.size();
     }
-    const std::span<const Term> terms = referee_.evaluator.all_terms();
+    const std::span<const Term> terms = context_.term_table.all_terms();
     const std::span<const Score> scores = moves_.score(terms);
 
     const bool can_skip = state.side.counters.skips > 0 && !state.has_overflowed &&
-                          (state.ply > 0 || FallingPiece::spawn(referee_.rules, state.side.board, *pieces,
+                          (state.ply > 0 || FallingPiece::spawn(context_.rules, state.side.board, *pieces,
                                                                 state.side.counters.solid_rows)) &&
                           add_child(state, {Move{}, false}, skip_);
     std::optional<Node> skip;
@@ -164,8 +164,8 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
 
 void Tree::add_moves(const State& state, Piece piece) {
     const Side& side = state.side;
-    const Rules& rules = referee_.rules;
-    generate(referee_.course(piece, side.counters.solid_rows), side.board, referee_.query_at(state.ply).drops_only,
+    const Rules& rules = context_.rules;
+    generate(context_.reach_table(piece, side.counters.solid_rows), side.board, context_.query_at(state.ply).drops_only,
              found_);
     if (state.ply == 0) {
         std::erase_if(found_, [&](Found found) { return std::ranges::count(legal_, found.move, &Landing::move) == 0; });
@@ -190,7 +190,7 @@ void Tree::add_moves(const State& state, Piece piece) {
 /// Returns false if incoming rows would push the child out of the field.
 bool Tree::add_child(const State& state, Found found, MoveScorer& scorer) {
     Side child = state.side;
-    const Outcome outcome = child.play(referee_.rules, found.move);
+    const Outcome outcome = child.play(context_.rules, found.move);
     const Board* parent = &state.side.board;
     Move move = found.move;
     if (const Incoming& incoming = forecast_.after(state.ply); state.ply >= 2 && incoming.any()) {

@@ -36,7 +36,7 @@ static_assert(sizeof(Node) == 16, "the eighth pass holds ten million of these");
 class Tree {
 public:
     /// Everything given must outlive it. The root's children are limited to `legal`.
-    Tree(const Referee& referee, const SearchOptions& options, const Worths& worths, const Position& position,
+    Tree(const SearchContext& context, const SearchOptions& options, const Worths& worths, const Position& position,
          std::span<const Landing> legal);
 
     /// Passes count from 1. Once the budget is exhausted every visit returns, and the tree stays as far as it got.
@@ -76,7 +76,7 @@ private:
     std::int64_t add_list(const State& state, std::span<const Node> children, std::span<const Score> scores,
                           const std::optional<Node>& skip);
 
-    const Referee& referee_;
+    const SearchContext& context_;
     const SearchOptions& options_;
     const Worths& worths_;
     const Position& position_;

@@ -17,15 +17,16 @@ constexpr auto kShapeHeights = [] {
 
 }  // namespace
 
-ChoiceRanker::ChoiceRanker(const Referee& referee) : referee_(referee), drops_(referee.kernels, referee.evaluator) {
-    if (!referee.is_classic()) extra_ = std::make_unique<Extra>(referee, drops_);
+ChoiceRanker::ChoiceRanker(const SearchContext& context)
+    : context_(context), drops_(context.kernels, context.term_table) {
+    if (!context.is_classic()) extra_ = std::make_unique<Extra>(context, drops_);
 }
 
 void ChoiceRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int ply, int keep) {
     boards_ = boards;
-    is_classic_ = referee_.is_classic(boards, ply);
+    is_classic_ = context_.is_classic(boards, ply);
     if (is_classic_) return drops_.rank(boards, pieces, keep);
-    if (referee_.has_only_drops(ply)) return rank_drops(pieces, keep);
+    if (context_.has_only_drops(ply)) return rank_drops(pieces, keep);
 
     Extra& extra = *extra_;
     const int size = static_cast<int>(boards.size());
@@ -103,19 +104,19 @@ void ChoiceRanker::add_skips_to_drops(std::span<const PieceSet> pieces, int keep
 
 bool ChoiceRanker::can_spawn(int board, Piece piece) const {
     const Counters& counters = extra_->counters[board];
-    return FallingPiece::spawn(referee_.rules, *boards_[board], piece, counters.solid_rows, counters.orientation())
+    return FallingPiece::spawn(context_.rules, *boards_[board], piece, counters.solid_rows, counters.orientation())
         .has_value();
 }
 
 void ChoiceRanker::score_skips() {
     Extra& extra = *extra_;
     const auto can_skip = [&](std::size_t i) {
-        return extra.counters[i].skips > 0 && boards_[i]->height() <= referee_.rules.height_left(extra.counters[i]);
+        return extra.counters[i].skips > 0 && boards_[i]->height() <= context_.rules.height_left(extra.counters[i]);
     };
     for (std::size_t i = 0; i < boards_.size(); ++i) {
         if (can_skip(i)) extra.scorer.add(*boards_[i], extra.counters[i], {}, {.use = Use::Skip});
     }
-    const Score* next = extra.scorer.score(referee_.evaluator.all_terms()).data();
+    const Score* next = extra.scorer.score(context_.term_table.all_terms()).data();
     for (std::size_t i = 0; i < boards_.size(); ++i) extra.skip_scores[i] = can_skip(i) ? *next++ : kIllegal;
 }
 
@@ -128,10 +129,10 @@ void ChoiceRanker::weigh_choices(int board, Piece drawn, int keep) {
 
     std::vector<Option>& options = extra.options;
     options.clear();
-    const auto offer = [&](Score score, Move move, Manner manner, bool is_drop) {
+    const auto offer = [&](Score score, Move move, MoveFlags flags, bool is_drop) {
         options.push_back({{score, move, static_cast<std::uint16_t>(board)},
-                           {drawn, manner, is_drop},
-                           generation_order(move, manner, is_drop)});
+                           {drawn, flags, is_drop},
+                           generation_order(move, flags, is_drop)});
     };
     const auto offer_placements = [&](Piece piece, Use use) {
         best = std::max(best, placements.best(board, piece));
@@ -167,7 +168,7 @@ void ChoiceRanker::play(const ChoiceRanker& above, std::size_t first, std::size_
         parents_[i] = above.boards_[candidate.parent];
         moves_[i++] = std::max(candidate.move, Move{0});  // a skip's lane needs some move, whose child is not used
     }
-    referee_.kernels.place(referee_.evaluator, {parents_.data(), count}, moves_.data(), children, move_scores);
+    context_.kernels.place(context_.term_table, {parents_.data(), count}, moves_.data(), children, move_scores);
     if (!extra_) return;
 
     PerBoard<std::uint16_t> telling;
@@ -175,15 +176,14 @@ void ChoiceRanker::play(const ChoiceRanker& above, std::size_t first, std::size_
     const std::span<const Candidate> kept = above.kept().subspan(first, count);
     for (std::size_t i = 0; i < count; ++i) {
         const Choice choice = above.choice(first + i);
-        extra_->holds[i].held =
-            choice.manner.use == Use::Hold ? choice.drawn : above.extra_->holds[kept[i].parent].held;
+        extra_->holds[i].held = choice.flags.use == Use::Hold ? choice.drawn : above.extra_->holds[kept[i].parent].held;
         const Counters& before = above.extra_->counters[kept[i].parent];
         extra_->counters[i] = before;
-        referee_.rules.count_round(extra_->counters[i]);
+        context_.rules.count_round(extra_->counters[i]);
         extra_->counters[i].next_orientation();
         telling[telling_count] = static_cast<std::uint16_t>(i);
-        const bool is_plain = kept[i].move.exists() && choice.manner.spin == Spin::None && before.pending == 0;
-        telling_count += is_plain && kShapeHeights[kept[i].move.shape_index()] < referee_.fewest_telling_rows() ? 0 : 1;
+        const bool is_plain = kept[i].move.exists() && choice.flags.spin == Spin::None && before.pending == 0;
+        telling_count += is_plain && kShapeHeights[kept[i].move.shape_index()] < context_.fewest_telling_rows() ? 0 : 1;
     }
     follow_counters(above, first, {telling.data(), telling_count}, children, move_scores);
 }
@@ -191,20 +191,20 @@ void ChoiceRanker::play(const ChoiceRanker& above, std::size_t first, std::size_
 /// Moves the counters on, and adds the move terms that need facts. Skips are scored apart, as boards that stand.
 void ChoiceRanker::follow_counters(const ChoiceRanker& above, std::size_t first, std::span<std::uint16_t> indexes,
                                    Board* children, Score* move_scores) {
-    const Evaluator& evaluator = referee_.evaluator;
-    const int width = evaluator.field().width;
-    const bool needs_facts = !evaluator.fact_move_terms().empty();
+    const TermTable& term_table = context_.term_table;
+    const int width = term_table.field().width;
+    const bool needs_facts = !term_table.fact_move_terms().empty();
     MoveScorer& scorer = extra_->scorer;
     const std::span<const Candidate> kept = above.kept().subspan(first);
     const auto follow = [&](std::size_t i) {
         const Move move = kept[i].move;
-        const Manner manner = above.choice(first + i).manner;
+        const MoveFlags flags = above.choice(first + i).flags;
         if (!move.exists()) children[i] = *parents_[i];
-        const Outcome outcome = foresee(*parents_[i], move, manner, width);
-        const FactsMemo::Entry& judged = scorer.judge(above.extra_->counters[kept[i].parent], outcome);
-        Counters& counters = extra_->counters[i] = judged.after;
+        const Outcome outcome = foresee(*parents_[i], move, flags, width);
+        const FactsMemo::Entry& known = scorer.after(above.extra_->counters[kept[i].parent], outcome);
+        Counters& counters = extra_->counters[i] = known.after;
         counters.next_orientation();
-        if (needs_facts) scorer.add(*parents_[i], move, judged.facts);
+        if (needs_facts) scorer.add(*parents_[i], move, known.facts);
         if (counters.pending > 0) let_garbage_in(children[i], counters, outcome.rows);
     };
     const auto add_scores = [&](std::span<const std::uint16_t> of, std::span<const Term> terms) {
@@ -217,15 +217,15 @@ void ChoiceRanker::follow_counters(const ChoiceRanker& above, std::size_t first,
     for (const int i : skips) move_scores[i] = 0;
     for (const std::span<std::uint16_t> alike : {std::span(indexes.begin(), first_skip), skips}) {
         for (const int i : alike) follow(i);
-        add_scores(alike, evaluator.fact_move_terms());
+        add_scores(alike, term_table.fact_move_terms());
     }
     for (const int i : skips) scorer.add(*parents_[i], {}, Facts{});
-    add_scores(skips, evaluator.move_terms());
+    add_scores(skips, term_table.move_terms());
 }
 
 /// The holes are a guess, which owes nothing to the real ones, and is the same for siblings so that they compare.
 void ChoiceRanker::let_garbage_in(Board& board, Counters& counters, int rows_cleared) const {
-    const Rules& rules = referee_.rules;
+    const Rules& rules = context_.rules;
     const int rows = rules.entering(counters, rows_cleared);
     Dice dice{Seed{static_cast<std::uint64_t>(counters.attack + counters.pending)}};
     counters.pending -= rows;

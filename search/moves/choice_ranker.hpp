@@ -11,15 +11,15 @@ namespace minolab {
 /// What a Candidate leaves unsaid.
 struct Choice {
     Piece drawn;  ///< The piece that was current.
-    Manner manner{};
+    MoveFlags flags{};
     bool is_drop = true;
 };
 
 /// Generation order, which decides between equal scores: drops, then other placements with the higher spin first; then
 /// the same after a hold; then a skip.
-constexpr int generation_order(Move move, Manner manner, bool is_drop) {
-    const int kind = 2 * static_cast<int>(manner.use) + (is_drop ? 0 : 1);
-    return (kind << 16 | (move.code & 0x7FFF)) << 2 | (2 - static_cast<int>(manner.spin));
+constexpr int generation_order(Move move, MoveFlags flags, bool is_drop) {
+    const int kind = 2 * static_cast<int>(flags.use) + (is_drop ? 0 : 1);
+    return (kind << 16 | (move.code & 0x7FFF)) << 2 | (2 - static_cast<int>(flags.spin));
 }
 
 struct HoldState {
@@ -28,10 +28,10 @@ struct HoldState {
     std::optional<Piece> spare;
 };
 
-/// Scratch space for one batch at a time. In the classic game it is only the Ranker.
+/// Scratch space for one batch at a time. In the classic game it is only the DropRanker.
 class ChoiceRanker {
 public:
-    explicit ChoiceRanker(const Referee& referee);
+    explicit ChoiceRanker(const SearchContext& context);
 
     /// Of each board. Unless the game is classic, `rank` needs them set, by the caller or by `play`.
     Counters& counters(int board) { return extra_->counters[board]; }
@@ -61,7 +61,7 @@ private:
         int order;
     };
     struct Extra {
-        Extra(const Referee& referee, Ranker& drops) : placements(referee, drops), scorer(referee) {}
+        Extra(const SearchContext& context, DropRanker& drops) : placements(context, drops), scorer(context) {}
 
         PlacementRanker placements;
         MoveScorer scorer;
@@ -86,10 +86,10 @@ private:
                          Board* children, Score* move_scores);
     void let_garbage_in(Board& board, Counters& counters, int rows_cleared) const;
 
-    const Referee& referee_;
-    Ranker drops_;
+    const SearchContext& context_;
+    DropRanker drops_;
     BoardList boards_;
-    bool is_classic_ = true;  ///< Whether the Ranker alone has the results for those boards.
+    bool is_classic_ = true;  ///< Whether the DropRanker alone has the results for those boards.
     std::unique_ptr<Extra> extra_;
     PerBoard<const Board*> parents_{};
     PerBoard<Move> moves_{};

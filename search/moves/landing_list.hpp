@@ -10,10 +10,10 @@ namespace minolab {
 class LandingList {
 public:
     /// As ReachKernels::land. The result is valid until the next call.
-    std::span<const Landing> find(const Kernels& kernels, const Course& course, BoardList parents, LandingQuery query,
-                                  std::uint64_t* barred = nullptr) {
+    std::span<const Landing> find(const Kernels& kernels, const ReachTable& reach_table, BoardList parents,
+                                  LandingQuery query, std::uint64_t* barred = nullptr) {
         for (;;) {
-            const std::size_t count = kernels.reach.land(course, parents, query, room_, barred);
+            const std::size_t count = kernels.reach.land(reach_table, parents, query, room_, barred);
             if (count <= room_.size()) return {room_.data(), count};
             room_.resize(2 * count);
         }

@@ -11,15 +11,15 @@ namespace minolab {
 struct MoveLister::Rankers : tbb::enumerable_thread_specific<std::unique_ptr<ChoiceRanker>> {};
 
 MoveLister::MoveLister(const Rules& rules, Isa isa)
-    : evaluator_(rules.field, {}),
-      referee_(kernels_for(isa), evaluator_, rules, {}),
+    : term_table_(rules.field, {}),
+      context_(kernels_for(isa), term_table_, rules, {}),
       rankers_(std::make_unique<Rankers>()) {}
 
 MoveLister::~MoveLister() = default;
 
 std::vector<ListedMove> MoveLister::list(PositionList positions) const {
     std::unique_ptr<ChoiceRanker>& ranker = rankers_->local();
-    if (!ranker) ranker = std::make_unique<ChoiceRanker>(referee_);
+    if (!ranker) ranker = std::make_unique<ChoiceRanker>(context_);
     std::vector<ListedMove> listed;
     for (std::size_t first = 0; first < positions.size(); first += kBatchBoards) {
         std::vector<const Board*> boards;
@@ -28,7 +28,7 @@ std::vector<ListedMove> MoveLister::list(PositionList positions) const {
             const Position& position = *positions[first + i];
             boards.push_back(&position.board);
             pieces.push_back(PieceSet::of(position.pieces[0]));
-            if (referee_.is_classic()) continue;
+            if (context_.is_classic()) continue;
             ranker->counters(i) = position.counters;
             HoldState& hold = ranker->hold(i) = {position.held, position.held};
             if (rules().hold && !hold.held && position.pieces.size() > 1) hold.spare = position.pieces[1];
@@ -38,12 +38,12 @@ std::vector<ListedMove> MoveLister::list(PositionList positions) const {
         std::vector<std::tuple<int, int, std::size_t>> order;
         for (const Candidate& candidate : ranker->kept()) {
             const Choice choice = ranker->choice(order.size());
-            order.emplace_back(candidate.parent, generation_order(candidate.move, choice.manner, choice.is_drop),
+            order.emplace_back(candidate.parent, generation_order(candidate.move, choice.flags, choice.is_drop),
                                order.size());
         }
         std::ranges::sort(order);
         for (const auto& [parent, rank, i] : order) {
-            listed.push_back({first + parent, {ranker->kept()[i].move, ranker->choice(i).manner}});
+            listed.push_back({first + parent, {ranker->kept()[i].move, ranker->choice(i).flags}});
         }
     }
     return listed;
@@ -69,7 +69,7 @@ std::vector<double> MoveLister::measure(PositionList positions, std::span<const 
         std::vector<Score> steps(boards.size());
         for (std::size_t column = 0; column < probes.size(); ++column) {
             const Term term{probes[column], 1};
-            referee_.kernels.score_with_facts(evaluator_, {&term, 1}, boards, are_placed ? placed.data() : nullptr,
+            context_.kernels.score_with_facts(term_table_, {&term, 1}, boards, are_placed ? placed.data() : nullptr,
                                               facts.data(), steps.data());
             const double steps_per_unit = info_of(term.probe.feature).steps_per_unit;
             for (std::size_t i = first; i < end; ++i)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "search/game/bot.hpp"
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 
@@ -22,7 +22,7 @@ public:
     MoveLister(const MoveLister&) = delete;
     MoveLister& operator=(const MoveLister&) = delete;
 
-    const Rules& rules() const { return referee_.rules; }
+    const Rules& rules() const { return context_.rules; }
 
     /// The choices that a search has at its root, position by position and in generation order.
     std::vector<ListedMove> list(PositionList positions) const;
@@ -34,8 +34,8 @@ public:
 private:
     struct Rankers;
 
-    Evaluator evaluator_;
-    Referee referee_;
+    TermTable term_table_;
+    SearchContext context_;
     std::unique_ptr<Rankers> rankers_;
 };
 

@@ -32,19 +32,19 @@ public:
         movement.spawn_tries = 1;
         movement.lock_out = false;
         if (!rules.perft_spins) movement.spins = SpinRule::None;
-        for (const Piece piece : queue) courses_.emplace_back(movement, rules.field, piece);
+        for (const Piece piece : queue) reach_tables_.emplace_back(movement, rules.field, piece);
     }
 
     PerftResult run(const Board& board) {
         const std::array root = {&board};
         LandingList list;
-        const std::span<const Landing> firsts = list.find(kernels_, courses_[0], root, {drops_only_});
-        PerftResult result{std::vector<std::uint64_t>(courses_.size()), std::vector<PerftBranch>(firsts.size())};
+        const std::span<const Landing> firsts = list.find(kernels_, reach_tables_[0], root, {drops_only_});
+        PerftResult result{std::vector<std::uint64_t>(reach_tables_.size()), std::vector<PerftBranch>(firsts.size())};
         std::vector<Counts> below(firsts.size());
         for_each_in_parallel(firsts.size(), [&](std::size_t i) {
-            below[i] = Counts(courses_.size());
+            below[i] = Counts(reach_tables_.size());
             below[i][0] = 1;
-            if (courses_.size() > 1) count_after(root, firsts.subspan(i, 1), 1, below[i]);
+            if (reach_tables_.size() > 1) count_after(root, firsts.subspan(i, 1), 1, below[i]);
             result.branches[i] = {{firsts[i].move, firsts[i].spin}, below[i].back()};
         });
         for (const Counts& counts : below) {
@@ -65,18 +65,18 @@ private:
         std::unique_ptr<Level> level = std::move(spares.back());
         spares.pop_back();
 
-        const Course& course = courses_[ply];
+        const ReachTable& reach_table = reach_tables_[ply];
         const BoardList boards(level->list.data(), std::min(kBatch, moves.size()));
-        if (ply + 1 == courses_.size()) {
-            counts[ply] += kernels_.reach.count_after(course, parents, moves, drops_only_);
+        if (ply + 1 == reach_tables_.size()) {
+            counts[ply] += kernels_.reach.count_after(reach_table, parents, moves, drops_only_);
         } else {
             for (std::size_t i = 0; i < moves.size(); ++i) {
                 level->boards[i] = *parents[moves[i].parent];
-                level->boards[i].play(moves[i].move, course.field.width);
+                level->boards[i].play(moves[i].move, reach_table.field.width);
             }
-            const std::span<const Landing> next = level->landings.find(kernels_, course, boards, {drops_only_});
+            const std::span<const Landing> next = level->landings.find(kernels_, reach_table, boards, {drops_only_});
             counts[ply] += next.size();
-            if (ply + 2 == courses_.size()) {
+            if (ply + 2 == reach_tables_.size()) {
                 count_after(boards, next, ply + 1, counts);
             } else {
                 for_each_in_parallel((next.size() + kBatch - 1) / kBatch, [&](std::size_t part) {
@@ -91,7 +91,7 @@ private:
     const Kernels& kernels_;
     bool drops_only_;
     const CancelFlag* cancel_;
-    std::vector<Course> courses_;
+    std::vector<ReachTable> reach_tables_;
     tbb::enumerable_thread_specific<std::vector<std::unique_ptr<Level>>> spares_;
 };
 

@@ -5,10 +5,10 @@
 namespace minolab {
 namespace {
 
-/// Boards share a course if they have as many solid rows, and their pieces spawn alike. Within one search they nearly
-/// always do.
+/// Boards share a reach table if they have as many solid rows, and their pieces spawn alike. Within one search they
+/// nearly always do.
 template <class Visit>
-void for_each_course(std::span<std::uint16_t> indexes, std::span<const Counters> counters, Visit visit) {
+void for_each_reach_table(std::span<std::uint16_t> indexes, std::span<const Counters> counters, Visit visit) {
     const auto key = [&](int i) { return counters[i].solid_rows * kStateCount + counters[i].orientation(); };
     for (auto first = indexes.begin(); first != indexes.end();) {
         const auto others =
@@ -22,11 +22,11 @@ void for_each_course(std::span<std::uint16_t> indexes, std::span<const Counters>
 
 void PlacementRanker::rank(BoardList boards, std::span<const PieceSet> pieces, std::span<const Counters> counters,
                            int ply, int keep) {
-    const LandingQuery query = referee_.query_at(ply);
+    const LandingQuery query = context_.query_at(ply);
     kept_.clear();
     quiet_facts_.clear();
-    if (!referee_.evaluator.fact_terms().empty()) {
-        for (const Counters& before : counters) quiet_facts_.push_back(scorer_.judge(before, {}).facts);
+    if (!context_.term_table.fact_terms().empty()) {
+        for (const Counters& before : counters) quiet_facts_.push_back(scorer_.after(before, {}).facts);
     }
     PieceSet wanted;
     for (const PieceSet set : pieces) wanted.bits |= set.bits;
@@ -36,12 +36,12 @@ void PlacementRanker::rank(BoardList boards, std::span<const PieceSet> pieces, s
         for (std::size_t i = 0; i < boards.size(); ++i) {
             if (!pieces[i].contains(piece)) continue;
             tallies_[index_of(piece)][i] = {};
-            barred_[index_of(piece)][i] = (std::uint64_t{1} << referee_.evaluator.drops(piece).count) - 1;
+            barred_[index_of(piece)][i] = (std::uint64_t{1} << context_.term_table.drops(piece).count) - 1;
             // A solid row that pushes the stack out of the field has ended the game.
-            if (counters[i].solid_rows == 0 || boards[i]->height() <= referee_.rules.height_left(counters[i]))
+            if (counters[i].solid_rows == 0 || boards[i]->height() <= context_.rules.height_left(counters[i]))
                 *end++ = i;
         }
-        for_each_course({indexes.begin(), end}, counters, [&](std::span<const std::uint16_t> alike) {
+        for_each_reach_table({indexes.begin(), end}, counters, [&](std::span<const std::uint16_t> alike) {
             land(boards, counters, alike, piece, query, keep);
         });
     }
@@ -57,7 +57,7 @@ const BarredDrops* PlacementRanker::bar_drops(BoardList boards, std::span<const 
         return height < counters[i].solid_rows || boards[i]->used_rows() >> (height - counters[i].solid_rows) != 0;
     };
     int lowest = kMaxHeight;
-    for (const Piece piece : PieceSet::all()) lowest = std::min(lowest, referee_.carefree_height(piece));
+    for (const Piece piece : PieceSet::all()) lowest = std::min(lowest, context_.carefree_height(piece));
     for (std::size_t i = 0; i < boards.size(); ++i) {
         if (rises_above(i, lowest)) tall[tall_count++] = static_cast<std::uint16_t>(i);
         wanted.bits |= pieces[i].bits;
@@ -70,11 +70,11 @@ const BarredDrops* PlacementRanker::bar_drops(BoardList boards, std::span<const 
         PerBoard<std::uint16_t> indexes;
         auto* end = indexes.begin();
         for (const std::uint16_t i : std::span(tall.data(), tall_count)) {
-            if (!pieces[i].contains(piece) || !rises_above(i, referee_.carefree_height(piece))) continue;
-            barred[i] = (std::uint64_t{1} << referee_.evaluator.drops(piece).count) - 1;
-            if (boards[i]->height() <= referee_.rules.height_left(counters[i])) *end++ = i;
+            if (!pieces[i].contains(piece) || !rises_above(i, context_.carefree_height(piece))) continue;
+            barred[i] = (std::uint64_t{1} << context_.term_table.drops(piece).count) - 1;
+            if (boards[i]->height() <= context_.rules.height_left(counters[i])) *end++ = i;
         }
-        for_each_course({indexes.begin(), end}, counters, [&](std::span<const std::uint16_t> alike) {
+        for_each_reach_table({indexes.begin(), end}, counters, [&](std::span<const std::uint16_t> alike) {
             land(boards, counters, alike, piece, {true, Implied::Drops}, 0);
         });
     }
@@ -85,9 +85,10 @@ const BarredDrops* PlacementRanker::bar_drops(BoardList boards, std::span<const 
 void PlacementRanker::land(BoardList boards, std::span<const Counters> counters, std::span<const std::uint16_t> indexes,
                            Piece piece, LandingQuery query, int keep) {
     for (std::size_t i = 0; i < indexes.size(); ++i) gathered_[i] = boards[indexes[i]];
-    const Course& course = referee_.course(piece, counters[indexes[0]].solid_rows, counters[indexes[0]].orientation());
-    const std::span<const Landing> listed =
-        landings_.find(referee_.kernels, course, {gathered_.data(), indexes.size()}, query, gathered_barred_.data());
+    const ReachTable& reach_table =
+        context_.reach_table(piece, counters[indexes[0]].solid_rows, counters[indexes[0]].orientation());
+    const std::span<const Landing> listed = landings_.find(
+        context_.kernels, reach_table, {gathered_.data(), indexes.size()}, query, gathered_barred_.data());
     for (std::size_t i = 0; i < indexes.size(); ++i) barred_[index_of(piece)][indexes[i]] = gathered_barred_[i];
 
     for (const Landing& landing : listed) {
@@ -98,7 +99,7 @@ void PlacementRanker::land(BoardList boards, std::span<const Counters> counters,
             scorer_.add(*boards[board], counters[board], landing.move, {landing.spin});
         }
     }
-    const std::span<const Score> scores = scorer_.score(referee_.evaluator.all_terms());
+    const std::span<const Score> scores = scorer_.score(context_.term_table.all_terms());
     for (std::size_t i = 0; Landing landing : listed) {
         landing.parent = indexes[landing.parent];
         Tally& tally = tallies_[index_of(piece)][landing.parent];
@@ -111,15 +112,15 @@ void PlacementRanker::land(BoardList boards, std::span<const Counters> counters,
 
 void PlacementRanker::rank_implied(BoardList boards, std::span<const PieceSet> pieces, int keep) {
     std::span<const Score> of_facts;
-    if (!quiet_facts_.empty() && !referee_.mixes_facts()) {
+    if (!quiet_facts_.empty() && !context_.mixes_facts()) {
         for (std::size_t i = 0; i < boards.size(); ++i) scorer_.add(*boards[i], {}, quiet_facts_[i]);
-        of_facts = scorer_.score(referee_.evaluator.fact_terms());
+        of_facts = scorer_.score(context_.term_table.fact_terms());
     }
     const auto whole = [&](Score score, std::size_t board) {
         return of_facts.empty() ? score : score + of_facts[board];
     };
 
-    drops_.rank(boards, pieces, keep, &barred_, referee_.mixes_facts() ? quiet_facts_.data() : nullptr);
+    drops_.rank(boards, pieces, keep, &barred_, context_.mixes_facts() ? quiet_facts_.data() : nullptr);
     for (std::size_t i = 0; i < boards.size(); ++i) {
         for (const Piece piece : pieces[i]) {
             const Score best = drops_.best(static_cast<int>(i), piece);
@@ -127,7 +128,7 @@ void PlacementRanker::rank_implied(BoardList boards, std::span<const PieceSet> p
             Tally& tally = tallies_[index_of(piece)][i];
             tally.best = std::max(tally.best, whole(best, i));
             const std::uint64_t barred = barred_[index_of(piece)][i];
-            tally.legal += referee_.evaluator.drops(piece).count - (barred == 0 ? 0 : std::popcount(barred));
+            tally.legal += context_.term_table.drops(piece).count - (barred == 0 ? 0 : std::popcount(barred));
         }
     }
     for (const Candidate& drop : drops_.kept()) {

@@ -2,22 +2,23 @@
 // them.
 #pragma once
 
+#include "search/moves/drop_ranker.hpp"
 #include "search/moves/landing_list.hpp"
-#include "search/moves/ranker.hpp"
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 
 /// Scratch space for one batch at a time.
 class PlacementRanker {
 public:
-    PlacementRanker(const Referee& referee, Ranker& drops) : referee_(referee), drops_(drops), scorer_(referee) {}
+    PlacementRanker(const SearchContext& context, DropRanker& drops)
+        : context_(context), drops_(drops), scorer_(context) {}
 
     /// Scores pieces[i] on boards[i], and keeps at least the best `keep` for each board and piece.
     void rank(BoardList boards, std::span<const PieceSet> pieces, std::span<const Counters> counters, int ply,
               int keep);
 
-    /// The drops that the rules forbid, for a Referee that has only drops. Null if there are none.
+    /// The drops that the rules forbid, for a SearchContext that has only drops. Null if there are none.
     const BarredDrops* bar_drops(BoardList boards, std::span<const PieceSet> pieces,
                                  std::span<const Counters> counters);
 
@@ -50,8 +51,8 @@ private:
     void rank_implied(BoardList boards, std::span<const PieceSet> pieces, int keep);
     void keep_one(Score score, Landing landing, Piece piece);
 
-    const Referee& referee_;
-    Ranker& drops_;
+    const SearchContext& context_;
+    DropRanker& drops_;
     MoveScorer scorer_;
     LandingList landings_;
     std::array<PerBoard<Tally>, kPieceCount> tallies_{};

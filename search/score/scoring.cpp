@@ -157,7 +157,9 @@ Scoring::Scaled Scoring::scale(std::vector<TermSpec> specs, const Field& field) 
 }
 
 Scoring::Scoring(std::vector<TermSpec> specs, Field field, Moment moment)
-    : scaled_(scale(std::move(specs), field)), sorted_terms_(scaled_.terms), evaluator_(field, sorted_terms_, moment) {}
+    : scaled_(scale(std::move(specs), field)),
+      sorted_terms_(scaled_.terms),
+      term_table_(field, sorted_terms_, moment) {}
 
 double Scoring::points_per_unit() const { return shifted(kHalves, scaled_.decimals); }
 
@@ -165,13 +167,13 @@ std::int64_t Scoring::below_any_path(int moves) const {
     // Lowest for the leaf's board and for each move, less the most that the moves before a death could have earned.
     std::int64_t lowest = -1;
     for (const Term& term : scaled_.terms) {
-        std::int64_t low = std::min(term.weight, 0) * std::int64_t{bound(term.probe, evaluator_.field())};
-        std::int64_t high = std::max(term.weight, 0) * std::int64_t{bound(term.probe, evaluator_.field())};
+        std::int64_t low = std::min(term.weight, 0) * std::int64_t{bound(term.probe, term_table_.field())};
+        std::int64_t high = std::max(term.weight, 0) * std::int64_t{bound(term.probe, term_table_.field())};
         for (const std::int64_t point : term.curve) {
-            low = std::min(low, point * most_items(term.probe, evaluator_.field()));
-            high = std::max(high, point * most_items(term.probe, evaluator_.field()));
+            low = std::min(low, point * most_items(term.probe, term_table_.field()));
+            high = std::max(high, point * most_items(term.probe, term_table_.field()));
         }
-        const int factor = term.times ? bound(*term.times, evaluator_.field()) : 1;
+        const int factor = term.times ? bound(*term.times, term_table_.field()) : 1;
         lowest += factor * (is_move_term(term) ? moves * (low - high) : low);
     }
     return lowest;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/evaluator.hpp"
+#include "kernels/term_table.hpp"
 
 namespace minolab {
 
@@ -55,7 +55,7 @@ double rounded_to(double value, int decimals);
 /// Such as "holes" or "column_height[3]".
 std::string name_of(Probe probe);
 
-/// Owns an evaluator and all that it points to. Weights are exact decimals: they are scaled by the least power of ten
+/// Owns a term table and all that it points to. Weights are exact decimals: they are scaled by the least power of ten
 /// that makes them whole or, if a score could then overflow, rounded to the most digits that are safe.
 class Scoring {
 public:
@@ -63,7 +63,7 @@ public:
     Scoring(const Scoring&) = delete;
     Scoring& operator=(const Scoring&) = delete;
 
-    const Evaluator& evaluator() const { return evaluator_; }
+    const TermTable& term_table() const { return term_table_; }
 
     /// The terms as they are used, after any rounding, in the order given.
     const std::vector<TermSpec>& specs() const { return scaled_.specs; }
@@ -91,7 +91,7 @@ private:
 
     Scaled scaled_;
     std::vector<Term> sorted_terms_;
-    Evaluator evaluator_;
+    TermTable term_table_;
 };
 
 }  // namespace minolab

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "search/game/inputs.hpp"
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 namespace {

@@ -7,7 +7,7 @@
 #include "search/game/falling.hpp"
 
 #include "search/moves/landing_list.hpp"
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 namespace {
@@ -46,7 +46,8 @@ public:
             const Side middle = after(start, first);
             if (!is_standing(middle)) continue;
             if (moves == 1) {
-                const std::optional<Threat> threat = middle.sends > spare ? doom({middle.sends, 0}, 1) : std::nullopt;
+                const std::optional<Threat> threat =
+                    middle.sends > spare ? forced_loss({middle.sends, 0}, 1) : std::nullopt;
                 if (threat && survives(middle, *threat)) return first;
             } else if (middle.position.pieces.size() > 0) {
                 const PieceSet left = rules_.hold ? pieces : PieceSet::of(middle.position.pieces[0]);
@@ -114,15 +115,15 @@ private:
             const auto listed_before = std::ssize(actions);
             const auto [first, end] = orientations_of(side, is_opponent);
             for (int state = first; state < end; ++state) {
-                const Course& course = finder_.courses_[course_index(rules_, piece, side.floor(), state)];
+                const ReachTable& reach_table = finder_.reach_tables_[reach_index(rules_, piece, side.floor(), state)];
                 for (const Landing& landing :
-                     landings_.find(finder_.kernels_, course, std::array{&position.board}, {drops_only})) {
+                     landings_.find(finder_.kernels_, reach_table, std::array{&position.board}, {drops_only})) {
                     actions.push_back({landing.move, {landing.spin, use}});
                 }
             }
             // The kernels list them in no set order, and every instruction set must find the same win.
             std::ranges::sort(actions.begin() + listed_before, actions.end(), {}, [](Action one) {
-                return Placement{one.move, one.manner.spin};
+                return Placement{one.move, one.flags.spin};
             });
         };
         add(current, Use::Place);
@@ -138,10 +139,10 @@ private:
     /// The side must know its current piece.
     Side after(Side side, Action action) const {
         Position& position = side.position;
-        if (action.manner.use == Use::Hold && !std::exchange(position.held, position.pieces[0]))
+        if (action.flags.use == Use::Hold && !std::exchange(position.held, position.pieces[0]))
             position.pieces.pop_front();
         if (position.pieces.size() > 0) position.pieces.pop_front();
-        Outcome outcome = play(position.board, action.move, action.manner, rules_.field.width);
+        Outcome outcome = play(position.board, action.move, action.flags, rules_.field.width);
         outcome.leaves_board_empty &= side.buried == 0;
         const Counters before = std::exchange(position.counters, rules_.after(position.counters, outcome));
         Counters& counters = position.counters;
@@ -161,7 +162,7 @@ private:
             if (is_quiet && middle.sends <= spare) continue;
             const int sends = after(middle, second).sends;
             const std::optional<Threat> threat =
-                middle.sends + sends > spare ? doom({middle.sends, sends}, 2) : std::nullopt;
+                middle.sends + sends > spare ? forced_loss({middle.sends, sends}, 2) : std::nullopt;
             if (!threat) continue;
 
             // The second move must be as good on top of the most garbage that can come before it.
@@ -187,8 +188,8 @@ private:
     }
 
     /// Nothing if the opponent can live through the plan.
-    std::optional<Threat> doom(Plan plan, int moves) {
-        const auto [known, is_new] = dooms_.try_emplace({plan[0], plan[1], moves});
+    std::optional<Threat> forced_loss(Plan plan, int moves) {
+        const auto [known, is_new] = forced_losses_.try_emplace({plan[0], plan[1], moves});
         Threat threat;
         if (is_new && !escapes({opponent_}, plan, 0, moves + (waits_ ? 1 : 0), 0, threat)) known->second = threat;
         return known->second;
@@ -224,7 +225,7 @@ private:
     const Position& opponent_;
     bool waits_;
     LandingList landings_;
-    std::map<std::array<int, 3>, std::optional<Threat>> dooms_;
+    std::map<std::array<int, 3>, std::optional<Threat>> forced_losses_;
 };
 
 WinFinder::WinFinder(const Kernels& kernels, const Rules& rules, const SearchOptions& options)
@@ -235,7 +236,7 @@ WinFinder::WinFinder(const Kernels& kernels, const Rules& rules, const SearchOpt
       bounds_(rules_, reach_plies_ == 0) {
     const bool has_attack = rules.attack != Award{} || rules.points_per_attack > 0;
     if (!has_attack || rules.garbage_every > 0) plies_ = 0;
-    if (plies_ > 0) courses_ = list_courses(rules, rules.field.height);
+    if (plies_ > 0) reach_tables_ = list_reach_tables(rules, rules.field.height);
 }
 
 std::optional<Action> WinFinder::find(const Position& position) const {
@@ -266,7 +267,7 @@ std::optional<Action> WinFinder::find(const Position& position) const {
 void WinFinder::improve(PositionList positions, std::span<Decision> decisions) const {
     for (std::size_t i = 0; i < positions.size(); ++i) {
         if (const std::optional<Action> win = find(*positions[i]))
-            decisions[i].set(win->move, win->manner, decisions[i].evaluations);
+            decisions[i].set(win->move, win->flags, decisions[i].evaluations);
     }
 }
 

@@ -33,7 +33,7 @@ private:
     int plies_;
     int reach_plies_;
     WinBounds bounds_;
-    std::vector<Course> courses_;  ///< As `list_courses` gives them.
+    std::vector<ReachTable> reach_tables_;  ///< As `list_reach_tables` gives them.
 };
 
 }  // namespace minolab

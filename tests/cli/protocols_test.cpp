@@ -212,13 +212,13 @@ TEST_CASE("a thinker deepens while nobody asks") {
     bot.terms = {{{Feature::Holes}, -1}};
     bot.search.depth = kMaxDepth;
     bot.search.widths = {kKeepAll};
-    Thinker thinker(bot, Rules{}, Isa::Scalar, 1);
+    BackgroundSearch background(bot, Rules{}, Isa::Scalar, 1);
     Position position;
     position.pieces.push_back(Piece::O);
-    thinker.start(position);
-    while (thinker.thought_by(seconds_from_now(0.001)).analysis.depth < 2) {
+    background.start(position);
+    while (background.thought_by(seconds_from_now(0.001)).analysis.depth < 2) {
     }
-    const Thought thought = thinker.conclude_by(Clock::now());
+    const Thought thought = background.conclude_by(Clock::now());
     CHECK(thought.analysis.evaluations >= 9 + 9 + 9 * 162);
     CHECK(!thought.is_final);
 }
@@ -256,7 +256,7 @@ TEST_CASE("the Block Battle bot makes the engine's T-spin double") {
     position.board = draw(slot);
     position.pieces.push_back(Piece::T);
     const Action action = carry_out(load_rules("blockbattle"), position, read_answer(heard.replies.at(0), 41));
-    CHECK(action.manner.spin == Spin::Full);
+    CHECK(action.flags.spin == Spin::Full);
     CHECK(position.board.play(action.move, 10) == 2);
 }
 

@@ -53,16 +53,16 @@ private:
 };
 
 /// Best first, the earlier of equals first.
-std::vector<Candidate> reference_drops(const Evaluator& evaluator, const Board& board, Piece piece, int parent) {
-    const reference::Grid grid(evaluator.field(), board);
+std::vector<Candidate> reference_drops(const TermTable& term_table, const Board& board, Piece piece, int parent) {
+    const reference::Grid grid(term_table.field(), board);
     std::vector<Candidate> drops;
     for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
-        for (int x = 0; x + kShapes[shape].width <= evaluator.field().width; ++x) {
+        for (int x = 0; x + kShapes[shape].width <= term_table.field().width; ++x) {
             const Move move = drop(grid, shape, x);
             const reference::Played played = play(grid, move);
             if (played.loses) continue;
             drops.push_back(
-                {score(evaluator.terms(), played, evaluator.moment()), move, static_cast<std::uint16_t>(parent)});
+                {score(term_table.terms(), played, term_table.moment()), move, static_cast<std::uint16_t>(parent)});
         }
     }
     std::ranges::stable_sort(drops, std::greater{}, &Candidate::score);
@@ -73,7 +73,7 @@ void sort_by_parent_and_move(std::vector<Candidate>& candidates) {
     std::ranges::sort(candidates, {}, [](const Candidate& one) { return std::pair(one.parent, one.move.code); });
 }
 
-void check_place(const Evaluator& evaluator, const std::vector<Board>& boards, const std::vector<Candidate>& drops) {
+void check_place(const TermTable& term_table, const std::vector<Board>& boards, const std::vector<Candidate>& drops) {
     std::vector<const Board*> parents;
     std::vector<Move> moves;
     std::vector<Board> expected_children;
@@ -82,12 +82,12 @@ void check_place(const Evaluator& evaluator, const std::vector<Board>& boards, c
     for (const Candidate& candidate : drops) {
         parents.push_back(&boards[candidate.parent]);
         moves.push_back(candidate.move);
-        const reference::Played played = reference::play({evaluator.field(), *parents.back()}, candidate.move);
+        const reference::Played played = reference::play({term_table.field(), *parents.back()}, candidate.move);
         expected_children.push_back(played.after_clear.board());
-        expected_scores.push_back(score(evaluator.move_terms(), played, evaluator.moment()));
+        expected_scores.push_back(score(term_table.move_terms(), played, term_table.moment()));
 
         Board alone = *parents.back();
-        const int cleared = alone.play(candidate.move, evaluator.field().width);
+        const int cleared = alone.play(candidate.move, term_table.field().width);
         if (cleared != played.rows_cleared || alone != expected_children.back()) FAIL("Board::play differs");
         const auto of_child = [&](Feature feature) {
             return score(std::array{Term{{feature}, 1}}, played, Moment::AfterClear);
@@ -100,26 +100,26 @@ void check_place(const Evaluator& evaluator, const std::vector<Board>& boards, c
         INFO(name_of(isa));
         std::vector<Board> children(drops.size());
         std::vector<Score> scores(drops.size());
-        kernels_for(isa).place(evaluator, parents, moves.data(), children.data(), scores.data());
+        kernels_for(isa).place(term_table, parents, moves.data(), children.data(), scores.data());
         REQUIRE((children == expected_children));
         REQUIRE(scores == expected_scores);
 
         std::vector<Board*> in_place;
         for (std::size_t i = 0; i < drops.size(); ++i) in_place.push_back(&(children[i] = *parents[i]));
         std::vector<Stack> stacks(drops.size());
-        kernels_for(isa).play(evaluator.field(), in_place, moves.data(), stacks.data());
+        kernels_for(isa).play(term_table.field(), in_place, moves.data(), stacks.data());
         REQUIRE((children == expected_children));
         REQUIRE((stacks == expected_stacks));
     }
 }
 
-void check_kernels(const Evaluator& evaluator, const std::vector<Board>& boards, PieceSet pieces, int keep) {
+void check_kernels(const TermTable& term_table, const std::vector<Board>& boards, PieceSet pieces, int keep) {
     std::vector<Score> expected_best;
     std::vector<std::uint8_t> expected_legal;
     std::vector<Candidate> expected_kept;
     for (const Piece piece : pieces) {
         for (int parent = 0; parent < std::ssize(boards); ++parent) {
-            const std::vector<Candidate> drops = reference_drops(evaluator, boards[parent], piece, parent);
+            const std::vector<Candidate> drops = reference_drops(term_table, boards[parent], piece, parent);
             const Candidate best = drops.empty() ? Candidate{} : drops.front();
             expected_best.push_back(best.score);
             expected_legal.push_back(static_cast<std::uint8_t>(drops.size()));
@@ -127,7 +127,7 @@ void check_kernels(const Evaluator& evaluator, const std::vector<Board>& boards,
 
             for (const Isa isa : available_isas()) {
                 INFO(name_of(isa) << ", alone");
-                const BestDrop lone = kernels_for(isa).best_drop(evaluator, boards[parent], piece);
+                const BestDrop lone = kernels_for(isa).best_drop(term_table, boards[parent], piece);
                 REQUIRE(std::tuple(lone.move.code, lone.legal) == std::tuple(best.move.code, std::ssize(drops)));
             }
         }
@@ -140,13 +140,13 @@ void check_kernels(const Evaluator& evaluator, const std::vector<Board>& boards,
         std::vector<std::uint8_t> legal(best.size());
         std::vector<Candidate> kept(best.size() * keep);
         const Ranking out{best.data(), legal.data(), kept.data()};
-        kept.resize(kernels_for(isa).rank_drops(evaluator, pointers_to(boards), pieces, keep, out));
+        kept.resize(kernels_for(isa).rank_drops(term_table, pointers_to(boards), pieces, keep, out));
         sort_by_parent_and_move(kept);
         REQUIRE(best == expected_best);
         REQUIRE(legal == expected_legal);
         REQUIRE((kept == expected_kept));
     }
-    check_place(evaluator, boards, expected_kept);
+    check_place(term_table, boards, expected_kept);
 }
 
 void check_random_case(std::uint64_t seed, int width, int height, int most_boards) {
@@ -154,14 +154,14 @@ void check_random_case(std::uint64_t seed, int width, int height, int most_board
     Dice dice(seed);
     const Field field{width, height, dice.chance(50) ? Overflow::Before : Overflow::After};
     RandomTerms random(dice, field);
-    const Evaluator evaluator(field, random.terms, dice.chance(80) ? Moment::AfterClear : Moment::BeforeClear);
+    const TermTable term_table(field, random.terms, dice.chance(80) ? Moment::AfterClear : Moment::BeforeClear);
 
     // The limits of each lane width, and one row more.
     const int tallest = std::array{kTallest16, kTallest16, kTallest16 + 1, kTallest32, kMaxHeight}[dice.roll(0, 4)];
     std::vector<Board> boards(dice.roll(1, most_boards));
     for (Board& board : boards) board = random_board(dice, field, std::min(tallest, height));
     const PieceSet pieces{static_cast<std::uint8_t>(dice.roll(1, 127))};
-    check_kernels(evaluator, boards, pieces, std::array{0, 1, 2, 8, kMaxDrops}[dice.roll(0, 4)]);
+    check_kernels(term_table, boards, pieces, std::array{0, 1, 2, 8, kMaxDrops}[dice.roll(0, 4)]);
 }
 
 TEST_CASE("every ISA scores, ranks and places as the reference does on every size of field", "[long]") {
@@ -185,7 +185,7 @@ TEST_CASE("each feature alone agrees with the reference on every drop") {
             std::array terms = {Term{{info.feature, info.values(field.width) - 1}, 1}};
             std::vector<Board> boards(field.width == 16 ? 4 : 24);
             for (Board& board : boards) board = random_board(dice, field, field.height);
-            check_kernels(Evaluator(field, terms), boards, PieceSet::all(), kMaxDrops);
+            check_kernels(TermTable(field, terms), boards, PieceSet::all(), kMaxDrops);
         }
     }
 }

@@ -17,11 +17,11 @@ void check_feature(const Field& field, const Board& board, const Move* move, Pro
     CHECK(reference::measure(probe, move != nullptr ? play(grid, *move) : reference::Played(grid)) == expected);
 
     std::array terms = {Term{probe, 1}};
-    const Evaluator evaluator(field, terms);
+    const TermTable term_table(field, terms);
     const std::array boards = {&board};
     for (const Isa isa : available_isas()) {
         Score value = -1;
-        kernels_for(isa).score(evaluator, terms, boards, move, &value);
+        kernels_for(isa).score(term_table, terms, boards, move, &value);
         CHECK(value == expected);
     }
 }
@@ -50,7 +50,7 @@ std::vector<int> items_of(Feature feature, const Board& board, Isa isa) {
         curve[index] = 1;
         std::array terms = {Term{{feature}, 0, curve}};
         Score count = 0;
-        kernels_for(isa).score(Evaluator({}, terms), terms, std::array{&board}, nullptr, &count);
+        kernels_for(isa).score(TermTable({}, terms), terms, std::array{&board}, nullptr, &count);
         items.insert(items.end(), count, index);
     }
     return items;
@@ -100,9 +100,9 @@ TEST_CASE("a shaft runs down past rows that are open at the side") {
 }
 
 TEST_CASE("the pieces have 17, 9, 34, 17, 17, 34 and 34 drops on ten columns") {
-    const Evaluator evaluator({}, {});
+    const TermTable term_table({}, {});
     const std::array expected = {17, 9, 34, 17, 17, 34, 34};
-    for (const Piece piece : PieceSet::all()) CHECK(evaluator.drops(piece).count == expected[index_of(piece)]);
+    for (const Piece piece : PieceSet::all()) CHECK(term_table.drops(piece).count == expected[index_of(piece)]);
 }
 
 TEST_CASE("asking for an ISA gives that ISA's kernels") {

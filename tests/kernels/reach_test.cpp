@@ -50,18 +50,18 @@ Board littered_board(Dice& dice, const Field& field, int tallest) {
 }
 
 /// The placements that `land` lists, and the drops that it implies.
-std::multiset<Reached> found_by_kernel(Isa isa, const Course& course, const std::vector<Board>& boards,
+std::multiset<Reached> found_by_kernel(Isa isa, const ReachTable& reach_table, const std::vector<Board>& boards,
                                        LandingQuery query) {
     std::vector<std::uint64_t> barred(boards.size());
     LandingList list;
     std::multiset<Reached> found;
-    for (const Landing& one : list.find(kernels_for(isa), course, pointers_to(boards), query, barred.data())) {
+    for (const Landing& one : list.find(kernels_for(isa), reach_table, pointers_to(boards), query, barred.data())) {
         found.emplace(one.parent, one.move.code, static_cast<int>(one.spin), one.is_drop);
     }
     for (int parent = 0; query.implied != Implied::None && parent < std::ssize(boards); ++parent) {
-        const reference::Grid grid(course.field, boards[parent]);
-        for (int shape = first_shape(course.piece), bit = 0; shape < end_shape(course.piece); ++shape) {
-            for (int x = 0; x + kShapes[shape].width <= course.field.width; ++x) {
+        const reference::Grid grid(reach_table.field, boards[parent]);
+        for (int shape = first_shape(reach_table.piece), bit = 0; shape < end_shape(reach_table.piece); ++shape) {
+            for (int x = 0; x + kShapes[shape].width <= reach_table.field.width; ++x) {
                 if ((barred[parent] >> bit++ & 1U) != 0) continue;
                 const Move move = drop(grid, shape, x);
                 found.emplace(parent, move.code, 0, true);
@@ -73,7 +73,7 @@ std::multiset<Reached> found_by_kernel(Isa isa, const Course& course, const std:
     return found;
 }
 
-void check_random_course(std::uint64_t seed, int most_boards) {
+void check_random_movement(std::uint64_t seed, int most_boards) {
     INFO("seed " << seed);
     Dice dice(seed);
     const Field field{dice.roll(kMinSide, kMaxWidth), dice.roll(kMinSide + 2, kMaxHeight),
@@ -81,16 +81,16 @@ void check_random_course(std::uint64_t seed, int most_boards) {
     const Movement movement = random_movement(dice, field);
     const int solid_rows = dice.chance(80) ? 0 : 2;
     const Piece piece = dice.chance(40) ? Piece::T : dice.piece();
-    const Course course(movement, field, piece, solid_rows);
+    const ReachTable reach_table(movement, field, piece, solid_rows);
     const LandingQuery query{dice.chance(20), static_cast<Implied>(dice.roll(0, 2))};
 
     std::vector<Board> boards(dice.roll(1, most_boards));
     std::multiset<Reached> expected;
     for (int parent = 0; Board & board : boards) {
-        const int tallest =
-            std::min(course.field.height, std::array{6, 13, 15, 31, kMaxHeight}[dice.roll(0, 4)] - dice.roll(0, 1));
+        const int tallest = std::min(reach_table.field.height,
+                                     std::array{6, 13, 15, 31, kMaxHeight}[dice.roll(0, 4)] - dice.roll(0, 1));
         board = dice.chance(50) ? littered_board(dice, field, tallest) : random_board(dice, field, tallest);
-        const reference::Grid grid(course.field, board);
+        const reference::Grid grid(reach_table.field, board);
         reference::Reach(movement, field, board, piece, solid_rows).for_each([&](Placement one) {
             const bool is_drop = one.spin == Spin::None && drop(grid, one.move.shape_index(), one.move.x()) == one.move;
             if (is_drop || !query.drops_only)
@@ -101,7 +101,7 @@ void check_random_course(std::uint64_t seed, int most_boards) {
     for (const Isa isa : available_isas()) {
         INFO(name_of(isa));
         std::vector<Reached> differences;
-        std::ranges::set_symmetric_difference(found_by_kernel(isa, course, boards, query), expected,
+        std::ranges::set_symmetric_difference(found_by_kernel(isa, reach_table, boards, query), expected,
                                               std::back_inserter(differences));
         for (const auto& [parent, code, spin, is_drop] : differences) {
             const Move move{static_cast<std::int16_t>(code)};
@@ -113,11 +113,11 @@ void check_random_course(std::uint64_t seed, int most_boards) {
 }
 
 TEST_CASE("every ISA finds the placements and spins that a breadth-first search finds, under any movement", "[long]") {
-    for (std::uint64_t seed = 1; seed <= 2500; ++seed) check_random_course(seed, 8);
+    for (std::uint64_t seed = 1; seed <= 2500; ++seed) check_random_movement(seed, 8);
 }
 
 TEST_CASE("the flood fill agrees with the search on full and part-filled vectors", "[emulated][long]") {
-    for (std::uint64_t seed = 10'001; seed <= 10'030; ++seed) check_random_course(seed, 200);
+    for (std::uint64_t seed = 10'001; seed <= 10'030; ++seed) check_random_movement(seed, 200);
 }
 
 TEST_CASE("counting after moves agrees with playing them and searching", "[emulated][long]") {
@@ -127,7 +127,7 @@ TEST_CASE("counting after moves agrees with playing them and searching", "[emula
         const Field field{dice.roll(kMinSide, 11), dice.roll(kMinSide, kMaxHeight),
                           dice.chance(80) ? Overflow::Before : Overflow::After};
         const Movement movement = random_movement(dice, field);
-        const Course course(movement, field, dice.chance(40) ? Piece::T : dice.piece());
+        const ReachTable reach_table(movement, field, dice.chance(40) ? Piece::T : dice.piece());
         std::vector<Board> boards(dice.roll(1, 4));
         std::vector<Landing> moves;
         std::uint64_t expected = 0;
@@ -137,13 +137,13 @@ TEST_CASE("counting after moves agrees with playing them and searching", "[emula
             reference::Reach(movement, field, board, dice.piece()).for_each([&](Placement one) {
                 moves.push_back({one.move, one.spin, false, parent});
                 const Board child = reference::play({field, board}, one.move).after_clear.board();
-                reference::Reach(movement, field, child, course.piece).for_each([&](Placement) { ++expected; });
+                reference::Reach(movement, field, child, reach_table.piece).for_each([&](Placement) { ++expected; });
             });
             ++parent;
         }
         for (const Isa isa : available_isas()) {
             INFO(name_of(isa));
-            REQUIRE(kernels_for(isa).reach.count_after(course, pointers_to(boards), moves, false) == expected);
+            REQUIRE(kernels_for(isa).reach.count_after(reach_table, pointers_to(boards), moves, false) == expected);
         }
     }
 }

@@ -29,14 +29,14 @@ constexpr auto kKnownEvaluations = std::to_array<KnownEvaluation>({
 });
 
 /// By the reference, after checking that every ISA gives the same.
-Score agreed_score(const Evaluator& evaluator, std::span<const Term> terms, const Board& board, const Facts& facts) {
-    reference::Played played({evaluator.field(), board});
+Score agreed_score(const TermTable& term_table, std::span<const Term> terms, const Board& board, const Facts& facts) {
+    reference::Played played({term_table.field(), board});
     played.facts = facts;
     const Score expected = reference::score(terms, played);
     for (const Isa isa : available_isas()) {
         INFO(name_of(isa));
         Score score = 0;
-        kernels_for(isa).score_with_facts(evaluator, terms, std::array{&board}, nullptr, &facts, &score);
+        kernels_for(isa).score_with_facts(term_table, terms, std::array{&board}, nullptr, &facts, &score);
         REQUIRE(score == expected);
     }
     return expected;
@@ -54,7 +54,7 @@ TEST_CASE("both versions of Kubisme score the known boards as the original does"
             std::vector<TermSpec> terms = load_bot(bot).bot.terms;
             std::erase_if(terms, std::not_fn(is_wanted));
             const Scoring scoring(terms, {}, Moment::AfterClear);
-            return agreed_score(scoring.evaluator(), scoring.evaluator().all_terms(), draw(known.board), facts) /
+            return agreed_score(scoring.term_table(), scoring.term_table().all_terms(), draw(known.board), facts) /
                    scoring.points_per_unit();
         };
         const auto all = [](const TermSpec&) { return true; };
@@ -91,7 +91,7 @@ TEST_CASE("every ISA prices each row feature as the reference does, on boards wh
     std::array<int, kFeatureCount> occurrences{};
     for (int round = 0; round < 4000; ++round) {
         const Field field{dice.chance(50) ? 10 : dice.roll(kMinSide, kMaxWidth), dice.roll(6, kMaxHeight)};
-        const Evaluator evaluator(field, {});
+        const TermTable term_table(field, {});
         const Board board = dice.chance(80) ? board_of_gaps(dice, field) : random_board(dice, field, field.height);
         Facts facts;
         facts[Feature::SolidRows] = static_cast<std::int16_t>(dice.roll(0, 3));
@@ -101,11 +101,11 @@ TEST_CASE("every ISA prices each row feature as the reference does, on boards wh
         for (const FeatureInfo& info : feature_catalogue()) {
             if (!is_row_feature(info.feature)) continue;
             INFO("round " << round << ", " << info.name);
-            const Score value = agreed_score(evaluator, std::array{Term{{info.feature}, 1}}, board, facts);
+            const Score value = agreed_score(term_table, std::array{Term{{info.feature}, 1}}, board, facts);
             REQUIRE(value <= info.bound(field.width, field.height));
             occurrences[static_cast<int>(info.feature)] += value > 0 ? 1 : 0;
             std::array curved = {Term{{info.feature}, 0, curve}};
-            agreed_score(Evaluator(field, curved), curved, board, facts);
+            agreed_score(TermTable(field, curved), curved, board, facts);
         }
     }
     for (const FeatureInfo& info : feature_catalogue()) {

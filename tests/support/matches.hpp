@@ -43,7 +43,7 @@ struct Bout {
         }
         const Action action =
             carry_out(loop.rules(), position(seat), read_answer(text, loop.rules().versus.most_inputs));
-        return {{action.move, 0, action.manner}};
+        return {{action.move, 0, action.flags}};
     }
 
     void play(const std::vector<std::string>& words) {

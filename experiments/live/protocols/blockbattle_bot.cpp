@@ -15,7 +15,7 @@ constexpr int kLargestBank = 1'000'000'000;
 }  // namespace
 
 BlockBattleBot::BlockBattleBot(Setup setup, Isa isa, int threads, bool checks)
-    : setup_(std::move(setup)), checks_(checks), thinker_(setup_.bot, setup_.rules, isa, threads) {
+    : setup_(std::move(setup)), checks_(checks), background_(setup_.bot, setup_.rules, isa, threads) {
     if (setup_.rules.hold) throw InputError("Block Battle's protocol has no hold; leave out --rules and --hold");
 }
 
@@ -111,11 +111,11 @@ std::string BlockBattleBot::choose(Position position, double bank, Clock::time_p
     if (opponent && piece_in_play(rules, *opponent)) view.players[1 - view.seat] = &*opponent;
     position.samples = setup_.seed.for_purpose(Purpose::Samples);
     position.match = &view;
-    thinker_.start(position);
+    background_.start(position);
 
     // The engine reads only so many words, so a move whose path is longer gives way to the next best.
-    for (const Action& action : thinker_.conclude_by(deadline).actions()) {
-        const std::optional<Path> path = shortest_path(rules, position, action.move, action.manner);
+    for (const Action& action : background_.conclude_by(deadline).actions()) {
+        const std::optional<Path> path = shortest_path(rules, position, action.move, action.flags);
         if (!path) continue;
         std::string answer = write_answer(*path);
         const Action done = carry_out(rules, position, read_answer(answer, rules.versus.most_inputs));

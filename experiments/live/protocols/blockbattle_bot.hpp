@@ -3,15 +3,15 @@
 
 #include "experiments/live/protocols/blockbattle_state.hpp"
 #include "experiments/live/protocols/dialogue.hpp"
+#include "experiments/player/background_search.hpp"
 #include "experiments/player/player.hpp"
-#include "experiments/player/thinker.hpp"
 
 namespace minolab {
 
 class BlockBattleBot {
 public:
-    /// `threads` is as for a Thinker. With `checks` it complains of each round that goes otherwise than by its rules.
-    /// Throws InputError for rules that the protocol cannot express.
+    /// `threads` is as for a BackgroundSearch. With `checks` it complains of each round that goes otherwise than by its
+    /// rules. Throws InputError for rules that the protocol cannot express.
     BlockBattleBot(Setup setup, Isa isa, int threads, bool checks);
 
     /// Takes any bytes at all. Every `action` line gets one reply, and no other line does.
@@ -39,7 +39,7 @@ private:
 
     Setup setup_;
     bool checks_;
-    Thinker thinker_;
+    BackgroundSearch background_;
 
     std::string own_name_;
     std::vector<std::string> names_;

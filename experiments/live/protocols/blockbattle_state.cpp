@@ -94,10 +94,10 @@ std::vector<std::string> differences(const Rules& rules, const RoundState& befor
     const std::optional<Position> position = before.position_of(before.own, rules);
     if (!position || !after.own.board) return {"a field or a piece is missing"};
     const Action action = carry_out(rules, *position, read_answer(answer, rules.versus.most_inputs));
-    if (!action.move.exists() && action.manner.use != Use::Skip) return {"the game goes on, where we have it lost"};
+    if (!action.move.exists() && action.flags.use != Use::Skip) return {"the game goes on, where we have it lost"};
     const int width = rules.field.width;
     Board ours = position->board;
-    const Counters counters = rules.after(position->counters, play(ours, action.move, action.manner, width));
+    const Counters counters = rules.after(position->counters, play(ours, action.move, action.flags, width));
 
     std::vector<std::string> found;
     const auto compare = [&](std::string_view what, const auto& engine, const auto& own) {

@@ -36,7 +36,7 @@ public:
             const std::optional<Action> action = legal_action(position, suggested);
             if (!action) continue;
             play(position, *action);
-            return {action->move, 0, action->manner};
+            return {action->move, 0, action->flags};
         }
         throw Forfeit(Loss::IllegalMove,
                       "none of its moves is legal; the first is " + printable(moves[0].dump()).substr(0, 200));
@@ -115,11 +115,11 @@ private:
 
     void play(const Position& position, Action action) {
         Json message = tbp::message("play");
-        message["move"] = tbp::move_json({action.move, action.manner.spin});
+        message["move"] = tbp::move_json({action.move, action.flags.spin});
         send(message);
         Position& next = expected_.emplace(position);
         next.board.play(action.move, rules_.field.width);
-        if (action.manner.use == Use::Hold && !std::exchange(next.held, next.pieces[0])) next.pieces.pop_front();
+        if (action.flags.use == Use::Hold && !std::exchange(next.held, next.pieces[0])) next.pieces.pop_front();
         next.pieces.pop_front();
     }
 

@@ -125,14 +125,14 @@ Response TbpBot::hear(std::string_view line) {
             response.reply = tbp::message("ready").dump();
         } else if (type == "start") {
             if (stage_ != Stage::Idle) complain(is_in_game ? "the last game had no stop" : "no rules came before it");
-            thinker_->stop();
+            background_->stop();
             stage_ = Stage::Astray;
             start(message);
         } else if (type == "suggest" || type == "play" || type == "new_piece" || type == "stop") {
             if (!is_in_game) throw InputError("no game is under way; send start first");
             if (type == "suggest") response.reply = suggestion();
             if (type == "stop") {
-                thinker_->stop();
+                background_->stop();
                 stage_ = Stage::Idle;
             }
             if (stage_ == Stage::Astray) throw InputError("the game's start could not be read; send stop and another");
@@ -210,13 +210,13 @@ std::string TbpBot::suggestion() {
     Json& moves = message["moves"] = Json::array();
     if (stage_ != Stage::Playing || queue_.empty()) return message.dump();
 
-    const Thought thought = thinker_->conclude_by(seconds_from_now(patience_));
+    const Thought thought = background_->conclude_by(seconds_from_now(patience_));
     std::vector<Placement> listed;
     for (const Action& action : thought.actions()) {
-        const Placement placement{action.move, action.manner.spin};
+        const Placement placement{action.move, action.flags.spin};
         const bool is_new = action.move.exists() && std::ranges::count(listed, placement) == 0;
         if (!is_new || listed.size() == tbp::kMostSuggestions ||
-            !piece_in_play(setup_.rules, position_, action.manner.use))
+            !piece_in_play(setup_.rules, position_, action.flags.use))
             continue;
         listed.push_back(placement);
         moves.push_back(tbp::move_json(placement));
@@ -231,17 +231,17 @@ std::string TbpBot::suggestion() {
 
 /// A search is made for its rules, and the front end names the randomiser only at the start of a game.
 void TbpBot::use_bag_of(int copies) {
-    if (thinker_ && copies == setup_.rules.bag_copies) return;
+    if (background_ && copies == setup_.rules.bag_copies) return;
     setup_.rules.bag_copies = copies;
     if (copies > 0) setup_.rules.odds = {};
-    thinker_.emplace(setup_.bot, setup_.rules, isa_, threads_);
+    background_.emplace(setup_.bot, setup_.rules, isa_, threads_);
 }
 
 void TbpBot::think() {
     position_.pieces = {};
     for (int i = 0; i < std::ssize(queue_) && i < KnownPieces::kCapacity; ++i) position_.pieces.push_back(queue_[i]);
-    if (queue_.empty()) return thinker_->stop();
-    thinker_->start(position_);
+    if (queue_.empty()) return background_->stop();
+    background_->start(position_);
 }
 
 }  // namespace minolab

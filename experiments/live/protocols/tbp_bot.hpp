@@ -4,14 +4,14 @@
 #include <deque>
 
 #include "experiments/live/protocols/dialogue.hpp"
+#include "experiments/player/background_search.hpp"
 #include "experiments/player/player.hpp"
-#include "experiments/player/thinker.hpp"
 
 namespace minolab {
 
 class TbpBot {
 public:
-    /// `threads` is as for a Thinker. `suggest` waits `patience` seconds at most for a search to end.
+    /// `threads` is as for a BackgroundSearch. `suggest` waits `patience` seconds at most for a search to end.
     /// Throws InputError if the protocol cannot describe the field.
     TbpBot(Setup setup, Isa isa, int threads, double patience);
 
@@ -36,7 +36,7 @@ private:
     Isa isa_;
     int threads_;
     double patience_;
-    std::optional<Thinker> thinker_;
+    std::optional<BackgroundSearch> background_;
 
     Stage stage_ = Stage::BeforeRules;
     Position position_;

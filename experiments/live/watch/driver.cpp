@@ -1,7 +1,7 @@
 #include "experiments/live/watch/driver.hpp"
 
 #include "experiments/io/numbers.hpp"
-#include "search/bots/handicaps.hpp"
+#include "search/bots/wrappers.hpp"
 
 namespace minolab::watch {
 namespace {
@@ -19,7 +19,7 @@ Driver::Driver(const Rules& rules, const std::optional<Setup>& bot, Isa isa, int
     BotSpec spec = bot->bot;
     spec.search.lag.reset();  // the lag here is real
     player_.emplace(*bot, isa);
-    thinker_.emplace(spec, rules, isa, threads);
+    background_.emplace(spec, rules, isa, threads);
 }
 
 void Driver::take_turn(const Position& position) {
@@ -32,8 +32,8 @@ void Driver::take_turn(const Position& position) {
     piece_.reset();
     if (!spawn(Use::Place)) {
         decision_ = {.move = {}, .loss = Loss::BlockedOut};
-    } else if (thinker_) {
-        thinker_->start(position);
+    } else if (background_) {
+        background_->start(position);
     }
 }
 
@@ -52,8 +52,8 @@ bool Driver::spawn(Use use) {
 /// The piece does not fall while its bot thinks, so the game is the same on any machine.
 Beat Driver::pass_frame(int lag, Clock::time_point deadline) {
     if (decision_) return Beat::Quiet;
-    if (thinker_ && !thought_.is_final) {
-        thought_ = thinker_->thought_by(is_manned_ ? Clock::now() : deadline);
+    if (background_ && !thought_.is_final) {
+        thought_ = background_->thought_by(is_manned_ ? Clock::now() : deadline);
         if (thought_.analysis.depth > 0) shown_ = thought_;
         if (!thought_.is_final && !is_manned_) return Beat::Stalled;
     }
@@ -84,16 +84,16 @@ void Driver::steer(int lag) {
         decision_ = {.move = {}, .loss = player_->setup().bot.resigns ? Loss::Resigned : Loss::LockedOut};
         return;
     }
-    if (use_ == Use::Place && best.manner.use != Use::Place) {
-        return perform(best.manner.use == Use::Hold ? Input::Hold : Input::Skip);
+    if (use_ == Use::Place && best.flags.use != Use::Place) {
+        return perform(best.flags.use == Use::Hold ? Input::Hold : Input::Skip);
     }
 
     const Fitness one_ply = one_ply_fitness(player_->bot().kernels(), player_->bot().scoring(), rules_, position_);
     if (!fitness_) {
         fitness_ = analysed_fitness(player_->bot(), rules_, position_, thought_.analysis, use_);
         // Of equal placements, a bot with a lag of its own takes the nearest, and any other the one that it chose.
-        if (!player_->setup().bot.search.lag && best.manner.use == use_)
-            fitness_ = preferring({{best.move, best.manner.spin}}, fitness_);
+        if (!player_->setup().bot.search.lag && best.flags.use == use_)
+            fitness_ = preferring({{best.move, best.flags.spin}}, fitness_);
     }
     const Advice advice = pilot_.advise(*piece_, lag, fitness_);
     if (goal_ != advice.goal && one_ply(advice.goal) != kLosingFitness) {

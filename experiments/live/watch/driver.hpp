@@ -2,14 +2,15 @@
 #pragma once
 
 #include "experiments/live/watch/show.hpp"
-#include "experiments/player/thinker.hpp"
+#include "experiments/player/background_search.hpp"
 #include "search/bots/move_map.hpp"
 
 namespace minolab::watch {
 
 class Driver {
 public:
-    /// The rules must outlive it. Without a bot, the seat is a person's for good. `threads` is as for a Thinker.
+    /// The rules must outlive it. Without a bot, the seat is a person's for good. `threads` is as for a
+    /// BackgroundSearch.
     Driver(const Rules& rules, const std::optional<Setup>& bot, Isa isa, int threads);
 
     void take_turn(const Position& position);
@@ -37,7 +38,7 @@ private:
 
     const Rules& rules_;
     std::optional<Player> player_;
-    std::optional<Thinker> thinker_;
+    std::optional<BackgroundSearch> background_;
     bool is_manned_;
 
     Position position_;

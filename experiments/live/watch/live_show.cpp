@@ -29,10 +29,10 @@ std::optional<Input> input_for(Key key, const Rules& rules) {
 
 /// Such as "T-spin double, sends 4". Empty for a move that earned nothing.
 std::string earnings_of(const Turn& turn, bool has_opponent) {
-    if (turn.manner.use == Use::Skip) return "skip";
+    if (turn.flags.use == Use::Skip) return "skip";
     if (turn.cleared == 0) return {};
     const std::string rows = std::array{"", "single", "double", "triple", "tetris"}[turn.cleared];
-    const std::string spin = note_on({turn.manner.spin});
+    const std::string spin = note_on({turn.flags.spin});
     return (spin.empty() ? "" : spin + " ") + rows +
            (has_opponent && turn.attack > 0 ? fmt::format(", sends {}", turn.attack) : "");
 }

@@ -86,7 +86,7 @@ void ReplayShow::trace_path(Track& track) const {
     position.board = track.well.board();
     position.pieces.push_back(action.move.piece());
     position.counters.solid_rows = track.well.solid_rows;
-    const std::optional<Path> path = shortest_path(rules_, position, action.move, {action.manner.spin});
+    const std::optional<Path> path = shortest_path(rules_, position, action.move, {action.flags.spin});
     if (!path) return track.places.push_back(action.move);
 
     TimedPiece piece = piece_in_play(rules_, position).value();

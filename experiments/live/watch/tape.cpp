@@ -27,7 +27,7 @@ Tape::Frame frame_of(const reports::Placement& placement, int width) {
     if (!placement.cells.empty()) frame.action.move = move_with_cells(*frame.piece, placement.cells, width);
     for (const Use use : {Use::Place, Use::Hold, Use::Skip}) {
         for (const Spin spin : kSpins) {
-            if (placement.note.starts_with(note_on({spin, use}))) frame.action.manner = {spin, use};
+            if (placement.note.starts_with(note_on({spin, use}))) frame.action.flags = {spin, use};
         }
     }
     return frame;
@@ -79,7 +79,7 @@ void Tape::unpack_reel(const reports::Reel& reel) {
         if (const auto field = reel.fields.find(move++); field != reel.fields.end()) well.become(field->second);
     }
     frames_.push_back({well, lines});
-    const auto holds = [](const Frame& frame) { return frame.action.manner.use == Use::Hold; };
+    const auto holds = [](const Frame& frame) { return frame.action.flags.use == Use::Hold; };
     first_hold_ = reel.first > 0 ? 0 : std::ranges::find_if(frames_, holds) - frames_.begin();
 }
 
@@ -87,7 +87,7 @@ void Tape::unpack_reel(const reports::Reel& reel) {
 std::optional<Piece> Tape::held_after(std::size_t frame) const {
     if (frame < first_hold_) return std::nullopt;
     while (++frame < frames_.size()) {
-        if (frames_[frame].action.manner.use == Use::Hold) return frames_[frame].piece;
+        if (frames_[frame].action.flags.use == Use::Hold) return frames_[frame].piece;
     }
     return std::nullopt;
 }
@@ -95,7 +95,7 @@ std::optional<Piece> Tape::held_after(std::size_t frame) const {
 std::vector<Piece> Tape::previews(int count) const {
     std::vector<Piece> pieces;
     for (std::size_t i = at_ + 1; i < frames_.size() && std::ssize(pieces) < count; ++i) {
-        const bool holds = frames_[i].action.manner.use == Use::Hold;
+        const bool holds = frames_[i].action.flags.use == Use::Hold;
         const std::optional<Piece> dealt = holds ? held_after(i) : frames_[i].piece;
         if (!dealt) break;
         pieces.push_back(*dealt);

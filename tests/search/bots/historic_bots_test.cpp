@@ -166,7 +166,7 @@ TEST_CASE(
         play_game(Player(setup, best_isa()), {}, 1000, [&](const Game& before, const Turn& turn, const Game&) {
             const Position& position = before.position;
             model.soon = position.held == Piece::I || queue_text(position.pieces).find('I', 1) != std::string::npos;
-            REQUIRE((Action{turn.move, turn.manner} == choice_with_hold(position, std::ref(model))));
+            REQUIRE((Action{turn.move, turn.flags} == choice_with_hold(position, std::ref(model))));
             model.run = turn.cleared > 0 ? model.run + turn.cleared : 0;
             if (turn.cleared > 0) model.streak = turn.cleared == 4 ? model.streak + 1 : 0;
         });
@@ -193,7 +193,7 @@ TEST_CASE("Moods plays as its formula does, up to the top of the field") {
     play_game(Player(setup, best_isa()), {}, 500, [&](const Game& before, const Turn& turn, const Game& after) {
         // Rounding in the sum must not break a tie.
         const auto rounded = [](const reference::Played& played) { return std::round(moods_model(played) * 1e6); };
-        REQUIRE((Action{turn.move, turn.manner} == choice_with_hold(before.position, rounded)));
+        REQUIRE((Action{turn.move, turn.flags} == choice_with_hold(before.position, rounded)));
         tallest = std::max(tallest, after.position.board.height());
     });
     CHECK(tallest > 16);

@@ -3,7 +3,7 @@
 
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 
@@ -28,7 +28,7 @@ TEST_CASE("without lag the move map reaches a placement as good as the search's,
         BotSpec spec = load_bot("dellacherie").bot;
         spec.terms.push_back({{Feature::TSpin}, 50});
         spec.search.moves = MoveSet::Reach;
-        const SearchBot bot(spec, rules, best_isa());
+        const ExpectimaxSearcher bot(spec, rules, best_isa());
         Dice dice(7);
         for (int trial = 0; trial < 40; ++trial) {
             INFO(name << ", trial " << trial);
@@ -38,10 +38,10 @@ TEST_CASE("without lag the move map reaches a placement as good as the search's,
             const TimedPiece piece = piece_in_play(rules, position).value();
             CHECK(fitness(fly(piece, 0, fitness).placement) == bot.scale().in_weight_units(best.value));
 
-            const Placement goal{best.move, best.manner.spin};
+            const Placement goal{best.move, best.flags.spin};
             const Flight flight = fly(piece, 0, preferring({goal}, fitness));
             CHECK((flight.placement == goal));
-            CHECK(flight.inputs.size() == shortest_path(rules, position, best.move, best.manner).value().size());
+            CHECK(flight.inputs.size() == shortest_path(rules, position, best.move, best.flags).value().size());
         }
     }
 }

@@ -6,7 +6,7 @@
 #include "experiments/system/machine.hpp"
 #include "kernels/reference/grid.hpp"
 #include "kernels/reference/reach.hpp"
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 #include "search/game/path.hpp"
 #include "support/boards.hpp"
@@ -56,16 +56,16 @@ private:
 
     Child child_of(Node node, Action action) const {
         const reference::Grid grid(rules_.field, node.board);
-        const bool skipped = action.manner.use == Use::Skip;
+        const bool skipped = action.flags.use == Use::Skip;
         reference::Played played = skipped ? reference::Played(grid) : play(grid, action.move);
         node.board = played.after_clear.board();
         const Counters before = node.counters;
-        node.counters = rules_.after(before, {played.rows_cleared, action.manner.spin, node.board == Board{}, skipped});
+        node.counters = rules_.after(before, {played.rows_cleared, action.flags.spin, node.board == Board{}, skipped});
         node.counters.next_orientation();
         for (const auto& [fact, value] : std::initializer_list<std::pair<Feature, std::int64_t>>{
                  {Feature::Attack, node.counters.attack - before.attack},
                  {Feature::Points, node.counters.points - before.points},
-                 {Feature::TSpin, static_cast<int>(action.manner.spin)},
+                 {Feature::TSpin, static_cast<int>(action.flags.spin)},
                  {Feature::PerfectClear, node.board == Board{}},
                  {Feature::ISoon, node.sees_i},
                  {Feature::ClearRun, before.clear_run},
@@ -80,7 +80,7 @@ private:
 
         Child child{action, std::move(node)};
         for (const Term& term : scoring_.terms()) {
-            const double share = score({&term, 1}, played, scoring_.evaluator().moment());
+            const double share = score({&term, 1}, played, scoring_.term_table().moment());
             child.one_ply += share;
             child.move_terms += is_move_term(term) ? share : 0;
         }
@@ -244,12 +244,12 @@ TEST_CASE("with reach, hold, skips and bags the search gives the values and node
         const std::vector<NaiveChoices::Child> expected = naive.search_root();
         for (const Isa isa : available_isas()) {
             INFO(name_of(isa));
-            const SearchBot bot(spec, rules, isa);
+            const ExpectimaxSearcher bot(spec, rules, isa);
             const Analysis analysis = bot.analyse(position);
             REQUIRE(analysis.candidates.size() == expected.size());
             for (const NaiveChoices::Child& child : expected) {
                 const auto found = std::ranges::find(analysis.candidates, child.action, [](const RatedMove& one) {
-                    return Action{one.move, one.manner};
+                    return Action{one.move, one.flags};
                 });
                 REQUIRE(found != analysis.candidates.end());
                 REQUIRE(bot.scale().in_weight_units(found->value) == Approx(child.value).epsilon(0).margin(1e-4));
@@ -257,9 +257,9 @@ TEST_CASE("with reach, hold, skips and bags the search gives the values and node
             Decision decision;
             bot.choose(std::array{&position}, {&decision, 1});
             REQUIRE(decision.evaluations == naive.evaluations);
-            REQUIRE((Action{decision.move, decision.manner} == Action{analysis.best.move, analysis.best.manner}));
+            REQUIRE((Action{decision.move, decision.flags} == Action{analysis.best.move, analysis.best.flags}));
             if (spec.search.depth == 1 && !expected.empty())
-                REQUIRE((Action{decision.move, decision.manner} == expected[0].action));
+                REQUIRE((Action{decision.move, decision.flags} == expected[0].action));
         }
     }
 }
@@ -277,14 +277,14 @@ TEST_CASE("auto decides as reach does, in a batch as alone, on one thread as on 
 
         spec.search.moves = MoveSet::Auto;
         std::vector<Decision> together(positions.size());
-        with_threads(4, [&] { SearchBot(spec, rules, best_isa()).choose(list, together); });
+        with_threads(4, [&] { ExpectimaxSearcher(spec, rules, best_isa()).choose(list, together); });
         spec.search.moves = MoveSet::Reach;
-        const SearchBot bot(spec, rules, best_isa());
+        const ExpectimaxSearcher bot(spec, rules, best_isa());
         for (std::size_t i = 0; i < positions.size(); ++i) {
             Decision alone;
             with_threads(1, [&] { bot.choose({&list[i], 1}, {&alone, 1}); });
-            REQUIRE((std::tie(alone.move, alone.manner, alone.evaluations) ==
-                     std::tie(together[i].move, together[i].manner, together[i].evaluations)));
+            REQUIRE((std::tie(alone.move, alone.flags, alone.evaluations) ==
+                     std::tie(together[i].move, together[i].flags, together[i].evaluations)));
         }
     }
 }
@@ -300,11 +300,11 @@ TEST_CASE("every choice has a path, which replays to the same cells with the sam
         BotSpec spec = load_bot("dellacherie").bot;
         spec.search.moves = MoveSet::Auto;
         INFO("seed " << seed << " under " << rules.name);
-        for (const RatedMove& choice : SearchBot(spec, rules, best_isa()).analyse(position).candidates) {
-            const std::optional<Path> path = shortest_path(rules, position, choice.move, choice.manner);
+        for (const RatedMove& choice : ExpectimaxSearcher(spec, rules, best_isa()).analyse(position).candidates) {
+            const std::optional<Path> path = shortest_path(rules, position, choice.move, choice.flags);
             REQUIRE(path);
-            REQUIRE((replay(rules, position, *path) == Action{choice.move, choice.manner}));
-            ++spins[static_cast<int>(choice.manner.spin)];
+            REQUIRE((replay(rules, position, *path) == Action{choice.move, choice.flags}));
+            ++spins[static_cast<int>(choice.flags.spin)];
         }
     }
     CHECK(std::ranges::min(spins) >= 10);

@@ -5,7 +5,7 @@
 #include "experiments/system/machine.hpp"
 #include "kernels/reference/grid.hpp"
 #include "search/base/error.hpp"
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 
@@ -31,7 +31,7 @@ public:
 
 private:
     double weigh(std::span<const Term> terms, const reference::Played& played) const {
-        return score(terms, played, scoring_.evaluator().moment()) / scoring_.points_per_unit();
+        return score(terms, played, scoring_.term_table().moment()) / scoring_.points_per_unit();
     }
 
     std::vector<Child> children(const reference::Grid& grid, Piece piece, int ply, std::uint64_t path) {
@@ -51,7 +51,7 @@ private:
         const std::uint64_t next_path = 8 * path + (options_.sampling == Sampling::ByPath ? index_of(piece) : 0);
         const double blend = ply < root_.pieces.size() ? 1 : options_.blend;
         for (Child& child : all) {
-            const double move_terms = weigh(scoring_.evaluator().move_terms(), child.played);
+            const double move_terms = weigh(scoring_.term_table().move_terms(), child.played);
             const double board_terms = child.one_ply - move_terms;
             const double below = is_last ? board_terms : worth(child.played.after_clear, ply + 1, next_path);
             child.value = move_terms + (1 - blend) * board_terms + blend * below;
@@ -100,7 +100,7 @@ void check_against_naive(const BotSpec& spec, const Rules& rules, const Position
 
     for (const Isa isa : available_isas()) {
         INFO(name_of(isa));
-        const SearchBot bot(spec, rules, isa);
+        const ExpectimaxSearcher bot(spec, rules, isa);
         const Analysis analysis = bot.analyse(position);
         REQUIRE(analysis.candidates.size() == expected.size());
         for (const NaiveSearch::Child& child : expected) {
@@ -192,11 +192,12 @@ TEST_CASE("a position gets the same decision alone or among many, on any ISA and
         spec.search.depth = shape.first;
         const Batch batch(count);
         std::vector<std::pair<int, std::uint64_t>> expected;
-        with_threads(1, [&] { expected = batch.decided_by(SearchBot(spec, {}, Isa::Scalar), 1); });
+        with_threads(1, [&] { expected = batch.decided_by(ExpectimaxSearcher(spec, {}, Isa::Scalar), 1); });
         for (const Isa isa : available_isas()) {
             for (const int threads : {1, 2, 5}) {
                 INFO("depth " << shape.first << " on " << name_of(isa) << " with " << threads << " threads");
-                with_threads(threads, [&] { CHECK(batch.decided_by(SearchBot(spec, {}, isa), count) == expected); });
+                with_threads(threads,
+                             [&] { CHECK(batch.decided_by(ExpectimaxSearcher(spec, {}, isa), count) == expected); });
             }
         }
     }
@@ -206,7 +207,7 @@ TEST_CASE("a node budget uses the last depth that fits it whole", "[threads][lon
     const Batch batch(30);
     BotSpec spec = load_bot("dellacherie").bot;
     spec.search.depth = 5;
-    const SearchBot unlimited(spec, {}, best_isa());
+    const ExpectimaxSearcher unlimited(spec, {}, best_isa());
     for (const std::uint64_t nodes : {1, 200, 6000, 50'000}) {
         std::vector<std::pair<int, std::uint64_t>> expected;
         for (const Position& position : batch.positions) {
@@ -217,7 +218,7 @@ TEST_CASE("a node budget uses the last depth that fits it whole", "[threads][lon
             });
         }
         spec.search.nodes = nodes;
-        const SearchBot limited(spec, {}, best_isa());
+        const ExpectimaxSearcher limited(spec, {}, best_isa());
         CHECK(batch.decided_by(limited, 30) == expected);
         CHECK(limited.analyse(batch.positions[0]).evaluations == expected[0].second);
     }
@@ -231,18 +232,18 @@ TEST_CASE("a search that could never finish ends on its move time with a whole d
     spec.search.move_seconds = 0.02;
     Position position;
     position.pieces.push_back(Piece::T);
-    const Analysis timed = SearchBot(spec, {}, best_isa()).analyse(position);
+    const Analysis timed = ExpectimaxSearcher(spec, {}, best_isa()).analyse(position);
 
     spec.search.move_seconds.reset();
     spec.search.depth = timed.depth;
-    CHECK(SearchBot(spec, {}, best_isa()).analyse(position).best == timed.best);
+    CHECK(ExpectimaxSearcher(spec, {}, best_isa()).analyse(position).best == timed.best);
 }
 
 TEST_CASE("a cancelled search gives no move") {
     BotSpec spec = load_bot("dellacherie").bot;
     spec.search.depth = kMaxDepth;
     const CancelFlag cancel = true;
-    CHECK_THROWS_AS(Batch(1).decided_by(SearchBot(spec, {}, best_isa(), &cancel), 1), Cancelled);
+    CHECK_THROWS_AS(Batch(1).decided_by(ExpectimaxSearcher(spec, {}, best_isa(), &cancel), 1), Cancelled);
 }
 
 TEST_CASE("by default a first drop with no legal follow-up ranks last") {
@@ -257,7 +258,7 @@ TEST_CASE("by default a first drop with no legal follow-up ranks last") {
     position.board = draw("..#../..#../...#./...##");
     position.pieces.push_back(Piece::O);
     position.pieces.push_back(Piece::I);
-    const Analysis analysis = SearchBot(spec, rules, best_isa()).analyse(position);
+    const Analysis analysis = ExpectimaxSearcher(spec, rules, best_isa()).analyse(position);
     REQUIRE(analysis.candidates.size() == 2);
     CHECK(analysis.candidates[0].move.x() == 3);
     CHECK(analysis.candidates[1].move.x() == 0);

@@ -25,7 +25,7 @@ std::string first_pieces(const Rules& rules, Seed seed, int count) {
 std::pair<int, int> lines_and_pieces(const std::string& bot_name, Field field, Seed seed, Isa isa) {
     Rules rules;
     rules.field = field;
-    const SearchBot bot(load_bot(bot_name).bot, rules, isa);
+    const ExpectimaxSearcher bot(load_bot(bot_name).bot, rules, isa);
     GameLoop loop(rules);
     Game game = loop.start(seed);
     const std::array games = {&game};
@@ -53,7 +53,7 @@ TEST_CASE("the four reference bots give one move its known scores") {
     for (const auto& [name, score] : expected) {
         const Scoring scoring(load_bot(name).bot.terms, {}, Moment::AfterClear);
         Score points = 0;
-        kernels_for(best_isa()).score(scoring.evaluator(), scoring.terms(), std::array{&board}, &move, &points);
+        kernels_for(best_isa()).score(scoring.term_table(), scoring.terms(), std::array{&board}, &move, &points);
         CHECK(points / scoring.points_per_unit() == score);
     }
 }
@@ -69,7 +69,7 @@ TEST_CASE("the TetriNET bots give one board its known scores") {
 }
 
 TEST_CASE("Dellacherie plays the known opening") {
-    const SearchBot bot(load_bot("dellacherie").bot, {}, best_isa());
+    const ExpectimaxSearcher bot(load_bot("dellacherie").bot, {}, best_isa());
     GameLoop loop({});
     Game game = loop.start({1});
     const std::array games = {&game};

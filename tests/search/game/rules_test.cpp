@@ -5,7 +5,7 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 #include "search/game/path.hpp"
 #include "search/moves/perft.hpp"
@@ -43,7 +43,7 @@ std::pair<std::string, Spin> after(const Rules& rules, Piece piece, std::string_
     Position position = position_with(piece, board);
     const Action action = replay(rules, position, inputs(letters), lag).value();
     position.board.play(action.move, rules.field.width);
-    return {board_text(position.board, rules.field.width), action.manner.spin};
+    return {board_text(position.board, rules.field.width), action.flags.spin};
 }
 
 TEST_CASE("perft gives the published guideline counts to depth 5, on every ISA", "[emulated][long]") {
@@ -156,7 +156,7 @@ TEST_CASE("a solid row comes every 15 rounds, and ends a game whose stack has no
 
 TEST_CASE("a guideline piece tries a second row to spawn in, and loses if it locks wholly above the skyline") {
     const Rules rules = load_rules("guideline");
-    const SearchBot bot(load_bot("dellacherie").bot, rules, best_isa());
+    const ExpectimaxSearcher bot(load_bot("dellacherie").bot, rules, best_isa());
     const auto placements = [&](int height) {
         Position position = position_with(Piece::O, "");
         position.board = with_column(4, height);

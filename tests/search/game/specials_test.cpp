@@ -152,7 +152,7 @@ TEST_CASE("a bot waits with the special at the head of its queue, discards it, o
             for (Decision& decision : decisions) decision.move = Move::at(first_shape(Piece::O), 10, 0);
         }
         SpecialUse use_special(const Position& position, Special head) const override {
-            CHECK(position.match->tiles[1]->at({1, 0}).is_plain());
+            CHECK(position.match->tiles[1]->at({1, 0}).is_colour());
             return head == Special::Quake ? SpecialUse::wait() : use;
         }
     } user;

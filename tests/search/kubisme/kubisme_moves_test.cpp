@@ -14,7 +14,7 @@ using kubisme::Found;
 
 std::vector<Found> generated(const Rules& rules, const Board& board, Piece piece) {
     std::vector<Found> found;
-    kubisme::generate(Course(rules.movement, rules.field, piece), board, false, found);
+    kubisme::generate(ReachTable(rules.movement, rules.field, piece), board, false, found);
     return found;
 }
 

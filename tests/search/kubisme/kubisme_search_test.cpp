@@ -95,7 +95,7 @@ TEST_CASE("Kubisme's search gives the original's answers for version 83 and for 
         slot.search(3, isa);
         CHECK(slot.scores == std::vector<double>{941, 908, 920});
         CHECK(slot.nodes == std::vector<std::uint64_t>{37, 457, 17541});
-        CHECK(slot.last.best.manner.spin == Spin::Full);
+        CHECK(slot.last.best.flags.spin == Spin::Full);
     }
 }
 
@@ -152,7 +152,7 @@ TEST_CASE("Kubisme skips a piece that has no placement, unless it cannot spawn")
     KubismeTurn turn("OO", dead_rows(19));
     turn.position.counters.skips = 1;
     turn.search(1);
-    CHECK(turn.last.best.manner.use == Use::Skip);
+    CHECK(turn.last.best.flags.use == Use::Skip);
     CHECK(turn.log.ends_with("{skip}"));
     turn.position.board = draw(dead_rows(20));
     turn.search(1);
@@ -212,7 +212,7 @@ TEST_CASE("every move of Kubisme's search can be made with real inputs, under an
             for (int piece = 0; piece < 150; ++piece) {
                 const Position before = game.position;
                 const Turn turn = loop.play_round(*bot, std::array{&game})[0];
-                if (turn.move.exists()) REQUIRE(shortest_path(rules, before, turn.move, turn.manner));
+                if (turn.move.exists()) REQUIRE(shortest_path(rules, before, turn.move, turn.flags));
                 if (turn.died) GameLoop::restart(game);
                 lines += turn.cleared;
             }

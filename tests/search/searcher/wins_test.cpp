@@ -100,7 +100,7 @@ bool wins_against_all(const WinFinder& finder, const MatchLoop& loop, const Matc
     if (opponent.counters.skips > 0) replies.push_back({{}, 0, {.use = Use::Skip}});
     return std::ranges::all_of(replies, [&](const Decision& reply) {
         Match next = match;
-        loop.apply(next, std::array{Answer{{win->move, 0, win->manner}}, Answer{reply}});
+        loop.apply(next, std::array{Answer{{win->move, 0, win->flags}}, Answer{reply}});
         return wins_against_all(finder, loop, next, moves - 1);
     });
 }

@@ -1,11 +1,11 @@
-#include "search/moves/ranker.hpp"
+#include "search/moves/drop_ranker.hpp"
 
 #include <algorithm>
 
 namespace minolab {
 
-void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep, const BarredDrops* barred,
-                  const Facts* facts) {
+void DropRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep, const BarredDrops* barred,
+                      const Facts* facts) {
     const int size = static_cast<int>(boards.size());
     const int lanes = kernels_.lanes;
     kept_count_ = 0;
@@ -38,7 +38,7 @@ void Ranker::rank(BoardList boards, std::span<const PieceSet> pieces, int keep, 
     }
 }
 
-void Ranker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
+void DropRanker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
     if (barred_ != nullptr) {
         kernel_barred_.clear();
         for (const Piece piece : pieces) {
@@ -55,7 +55,7 @@ void Ranker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
     }
 }
 
-void Ranker::rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep) {
+void DropRanker::rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep) {
     for (std::size_t i = 0; i < indexes.size(); ++i) gathered_[i] = boards[indexes[i]];
     if (barred_ != nullptr) {
         kernel_barred_.clear();
@@ -75,14 +75,14 @@ void Ranker::rank_scattered(BoardList boards, std::span<const std::uint16_t> ind
 }
 
 /// Returns the candidates that the call added.
-std::span<Candidate> Ranker::call_kernel(BoardList boards, PieceSet pieces, int keep) {
+std::span<Candidate> DropRanker::call_kernel(BoardList boards, PieceSet pieces, int keep) {
     const std::size_t room = kept_count_ + boards.size() * pieces.size() * std::min(keep, kMaxDrops);
     if (kept_.size() < room) kept_.resize(room);
     Candidate* const added = kept_.data() + kept_count_;
     const Ranking out{kernel_best_.data(), kernel_legal_.data(), added,
                       barred_ != nullptr ? kernel_barred_.data() : nullptr,
                       facts_ != nullptr ? kernel_facts_.data() : nullptr};
-    const std::size_t count = kernels_.rank_drops(evaluator_, boards, pieces, keep, out);
+    const std::size_t count = kernels_.rank_drops(term_table_, boards, pieces, keep, out);
     kept_count_ += count;
     return {added, count};
 }

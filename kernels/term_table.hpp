@@ -28,7 +28,7 @@ enum class Change : std::uint8_t {
 };
 inline constexpr int kChangeCount = static_cast<int>(Change::CeilingColumns) + 1;
 
-/// The changes that an evaluator weighs.
+/// The changes that a term table weighs.
 struct ChangeSet {
     unsigned bits = 0;
 
@@ -66,10 +66,10 @@ struct DropList {
 };
 
 /// Holds views: the terms, and whatever they point to, must outlive it.
-class Evaluator {
+class TermTable {
 public:
     /// Reorders `terms`, and fills in their short curves.
-    Evaluator(Field field, std::span<Term> terms, Moment moment = Moment::AfterClear);
+    TermTable(Field field, std::span<Term> terms, Moment moment = Moment::AfterClear);
 
     const Field& field() const { return field_; }
     Moment moment() const { return moment_; }

@@ -5,7 +5,7 @@
 
 namespace minolab {
 
-/// What a plain feature may look at.
+/// What a scalar feature may look at.
 struct Scene {
     int width = 0;
     int height = 0;
@@ -16,7 +16,7 @@ struct Scene {
     int rows_cleared = 0;
 };
 
-struct PlainFeature {
+struct ScalarFeature {
     std::string_view name;
     Subject subject;  ///< Board or Move.
     /// A value is kept from 0 up to this, which may be at most 30,000.
@@ -25,9 +25,9 @@ struct PlainFeature {
     std::string_view definition;
 };
 
-std::span<const PlainFeature> plain_features();
+std::span<const ScalarFeature> scalar_features();
 
 /// A feature of the move is 0 where there is none.
-int measure_plainly(Feature feature, const Scene& scene);
+int measure_scalar(Feature feature, const Scene& scene);
 
 }  // namespace minolab

@@ -11,27 +11,27 @@ namespace minolab {
 Fitness analysed_fitness(const Searcher& searcher, const Rules& rules, const Position& position,
                          const Analysis& analysis, Use use);
 
-/// What they share: all that describes the search is the thinker's.
-class Handicapped : public Searcher {
+/// What they share: all that describes the search is the inner searcher's.
+class SearcherWrapper : public Searcher {
 public:
-    explicit Handicapped(std::unique_ptr<Searcher> thinker) : thinker_(std::move(thinker)) {}
+    explicit SearcherWrapper(std::unique_ptr<Searcher> inner) : inner_(std::move(inner)) {}
 
-    const Scoring& scoring() const override { return thinker_->scoring(); }
-    const ValueScale& scale() const override { return thinker_->scale(); }
-    const Kernels& kernels() const override { return thinker_->kernels(); }
+    const Scoring& scoring() const override { return inner_->scoring(); }
+    const ValueScale& scale() const override { return inner_->scale(); }
+    const Kernels& kernels() const override { return inner_->kernels(); }
 
 protected:
-    const Searcher& thinker() const { return *thinker_; }
+    const Searcher& inner() const { return *inner_; }
 
 private:
-    std::unique_ptr<Searcher> thinker_;
+    std::unique_ptr<Searcher> inner_;
 };
 
 /// It never moves.
-std::unique_ptr<Searcher> resigning(std::unique_ptr<Searcher> thinker);
+std::unique_ptr<Searcher> resigning(std::unique_ptr<Searcher> inner);
 
 /// It steers each piece along a move map with `lag` frames after each input, and plays wherever the piece locks.
-std::unique_ptr<Searcher> lagging(std::unique_ptr<Searcher> thinker, const Rules& rules, int lag,
+std::unique_ptr<Searcher> lagging(std::unique_ptr<Searcher> inner, const Rules& rules, int lag,
                                   const CancelFlag* cancel);
 
 }  // namespace minolab

@@ -1,4 +1,4 @@
-#include "search/bots/handicaps.hpp"
+#include "search/bots/wrappers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +12,13 @@ namespace {
 
 auto rating_of(const std::vector<RatedMove>& candidates, Placement placement, Use use) {
     return std::ranges::find_if(candidates, [&](const RatedMove& one) {
-        return one.move == placement.move && one.manner == Manner{placement.spin, use};
+        return one.move == placement.move && one.flags == MoveFlags{placement.spin, use};
     });
 }
 
-class Resigning final : public Handicapped {
+class Resigning final : public SearcherWrapper {
 public:
-    using Handicapped::Handicapped;
+    using SearcherWrapper::SearcherWrapper;
 
     void choose(PositionList /*positions*/, std::span<Decision> decisions) const override {
         std::ranges::fill(decisions, Decision{.move = {}, .loss = Loss::Resigned});
@@ -32,23 +32,23 @@ private:
     }
 };
 
-class Lagging final : public Handicapped {
+class Lagging final : public SearcherWrapper {
 public:
-    Lagging(std::unique_ptr<Searcher> thinker, Rules rules, int lag, const CancelFlag* cancel)
-        : Handicapped(std::move(thinker)), rules_(std::move(rules)), lag_(lag), cancel_(cancel) {}
+    Lagging(std::unique_ptr<Searcher> inner, Rules rules, int lag, const CancelFlag* cancel)
+        : SearcherWrapper(std::move(inner)), rules_(std::move(rules)), lag_(lag), cancel_(cancel) {}
 
     void choose(PositionList positions, std::span<Decision> decisions) const override {
         for (std::size_t i = 0; i < positions.size(); ++i) {
             const Analysis analysis = analyse(*positions[i]);
             if (Budget(cancel_).is_cancelled()) throw Cancelled();
-            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.manner};
+            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.flags};
         }
     }
 
 private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override {
-        Analysis analysis = thinker().analyse(position, on_depth);
-        const Use use = analysis.best.manner.use;
+        Analysis analysis = inner().analyse(position, on_depth);
+        const Use use = analysis.best.flags.use;
         const std::optional<TimedPiece> piece = piece_in_play(rules_, position, use);
         if (!analysis.best.move.exists() || analysis.candidates.empty() || !piece) return analysis;
 
@@ -85,13 +85,13 @@ Fitness analysed_fitness(const Searcher& searcher, const Rules& rules, const Pos
     };
 }
 
-std::unique_ptr<Searcher> resigning(std::unique_ptr<Searcher> thinker) {
-    return std::make_unique<Resigning>(std::move(thinker));
+std::unique_ptr<Searcher> resigning(std::unique_ptr<Searcher> inner) {
+    return std::make_unique<Resigning>(std::move(inner));
 }
 
-std::unique_ptr<Searcher> lagging(std::unique_ptr<Searcher> thinker, const Rules& rules, int lag,
+std::unique_ptr<Searcher> lagging(std::unique_ptr<Searcher> inner, const Rules& rules, int lag,
                                   const CancelFlag* cancel) {
-    return std::make_unique<Lagging>(std::move(thinker), rules, lag, cancel);
+    return std::make_unique<Lagging>(std::move(inner), rules, lag, cancel);
 }
 
 }  // namespace minolab

@@ -1,65 +1,67 @@
-#include "search/moves/referee.hpp"
+#include "search/moves/search_context.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace minolab {
 
-std::vector<Course> list_courses(const Rules& rules, int most_solid_rows) {
-    std::vector<Course> courses;
+std::vector<ReachTable> list_reach_tables(const Rules& rules, int most_solid_rows) {
+    std::vector<ReachTable> reach_tables;
     for (int solid_rows = 0; solid_rows <= most_solid_rows; ++solid_rows) {
         Movement movement = rules.movement;
         for (int state = 0; state < (rules.random_orientation ? kStateCount : 1); ++state) {
-            for (const Piece piece : PieceSet::all()) courses.emplace_back(movement, rules.field, piece, solid_rows);
-            // A course spawns in its first state, and turns lead from each state to the next.
+            for (const Piece piece : PieceSet::all())
+                reach_tables.emplace_back(movement, rules.field, piece, solid_rows);
+            // A reach table spawns in its first state, and turns lead from each state to the next.
             for (States& states : movement.pieces) std::rotate(states.begin(), states.begin() + 1, states.end());
         }
     }
-    return courses;
+    return reach_tables;
 }
 
 int open_height_under(const Rules& rules) {
     int height = rules.field.height;
-    for (const Course& course : list_courses(rules, 0))
-        height = std::min({height, course.open_height, course.lock_out_row - 1});
+    for (const ReachTable& reach_table : list_reach_tables(rules, 0))
+        height = std::min({height, reach_table.open_height, reach_table.lock_out_row - 1});
     return height;
 }
 
-Referee::Referee(const Kernels& kernels_to_use, const Evaluator& evaluator_to_use, Rules rules_to_use,
-                 const SearchOptions& options)
+SearchContext::SearchContext(const Kernels& kernels_to_use, const TermTable& table_to_use, Rules rules_to_use,
+                             const SearchOptions& options)
     : kernels(kernels_to_use),
-      evaluator(evaluator_to_use),
+      term_table(table_to_use),
       rules(std::move(rules_to_use)),
       moves_(options.moves.value_or(rules.moves)),
       reach_plies_(moves_ == MoveSet::Drop ? 0 : options.reach_plies) {
-    drops_need_no_facts_ = !rules.hold && evaluator.fact_terms().empty() && rules.field.overflow == Overflow::Before;
-    courses_ = list_courses(rules, rules.solid_row_every > 0 ? rules.field.height : 0);
+    drops_need_no_facts_ = !rules.hold && term_table.fact_terms().empty() && rules.field.overflow == Overflow::Before;
+    reach_tables_ = list_reach_tables(rules, rules.solid_row_every > 0 ? rules.field.height : 0);
     carefree_heights_.fill(rules.field.height);
-    for (const Course& course : list_courses(rules, 0)) {
-        int& height = carefree_heights_[index_of(course.piece)];
+    for (const ReachTable& reach_table : list_reach_tables(rules, 0)) {
+        int& height = carefree_heights_[index_of(reach_table.piece)];
         const int tallest =
-            std::max(kShapes[first_shape(course.piece)].height(), kShapes[first_shape(course.piece)].width);
-        height = std::min({height, course.open_height, course.lock_out_row - 1, rules.field.height - tallest});
+            std::max(kShapes[first_shape(reach_table.piece)].height(), kShapes[first_shape(reach_table.piece)].width);
+        height =
+            std::min({height, reach_table.open_height, reach_table.lock_out_row - 1, rules.field.height - tallest});
     }
-    if (evaluator.fact_terms().empty() && rules.skips == Award{.clears = rules.skips.clears, .perfect_clear = {}}) {
+    if (term_table.fact_terms().empty() && rules.skips == Award{.clears = rules.skips.clears, .perfect_clear = {}}) {
         const std::array<int, 5>& plain = rules.skips.clears[0];
         fewest_telling_rows_ =
             static_cast<int>(std::ranges::find_if(plain, [](int skips) { return skips > 0; }) - plain.begin());
     }
     // The quiet drops on one board all have the same facts. Terms on facts alone therefore add the same to each.
     const auto varies_by_drop = [](Feature feature) { return !is_fact(feature) && feature != Feature::Constant; };
-    if (!evaluator.fact_terms().empty()) implied_ = Implied::QuietDrops;
+    if (!term_table.fact_terms().empty()) implied_ = Implied::QuietDrops;
     mixes_facts_ =
-        std::ranges::any_of(evaluator.fact_terms(), [&](const Term& term) { return mentions(term, varies_by_drop); });
-    for (const Term& term : evaluator.fact_terms()) {
+        std::ranges::any_of(term_table.fact_terms(), [&](const Term& term) { return mentions(term, varies_by_drop); });
+    for (const Term& term : term_table.fact_terms()) {
         looks_for_i_ |= mentions(term, [](Feature feature) { return feature == Feature::ISoon; });
     }
-    const bool follows_counters = !evaluator.fact_terms().empty() || rules.has_skips() || rules.solid_row_every > 0;
+    const bool follows_counters = !term_table.fact_terms().empty() || rules.has_skips() || rules.solid_row_every > 0;
     if (!rules.hold && !follows_counters) classic_height_ = open_height_under(rules);
     is_classic_ = reach_plies_ == 0 && classic_height_ == rules.field.height && rules.versus.entering_rows == 0;
 }
 
-bool Referee::is_classic(BoardList boards, int ply) const {
+bool SearchContext::is_classic(BoardList boards, int ply) const {
     if (is_classic_ || classic_height_ < 0) return is_classic_;
     if (ply < reach_plies_) {
         // Without a hole there is nothing to tuck under. Among many boards some have one, so only a lone one is asked.
@@ -73,7 +75,7 @@ bool Referee::is_classic(BoardList boards, int ply) const {
     return rows >> classic_height_ == 0;
 }
 
-LandingQuery Referee::query_at(int ply) const {
+LandingQuery SearchContext::query_at(int ply) const {
     if (ply >= reach_plies_) return {true, implied_};
     if (moves_ == MoveSet::Reach) return {false, Implied::None, implied_ == Implied::QuietDrops};
     return {false, implied_};
@@ -101,7 +103,7 @@ Facts facts_of(const Counters& before, const Outcome& outcome, const Counters& a
 }
 
 Facts facts_of(const Rules& rules, Board board, const Counters& counters, Action action) {
-    const Outcome outcome = play(board, action.move, action.manner, rules.field.width);
+    const Outcome outcome = play(board, action.move, action.flags, rules.field.width);
     return facts_of(counters, outcome, rules.after(counters, outcome));
 }
 
@@ -111,9 +113,9 @@ Facts facts_of(const Rules& rules, const Position& position, Action action) {
     return facts_of(rules, position.board, counters, action);
 }
 
-void MoveScorer::add(const Board& board, const Counters& counters, Move move, Manner manner) {
-    if (referee_.evaluator.fact_terms().empty()) return add(board, move, Facts{});
-    add(board, move, judge(counters, foresee(board, move, manner, referee_.rules.field.width)).facts);
+void MoveScorer::add(const Board& board, const Counters& counters, Move move, MoveFlags flags) {
+    if (context_.term_table.fact_terms().empty()) return add(board, move, Facts{});
+    add(board, move, after(counters, foresee(board, move, flags, context_.rules.field.width)).facts);
 }
 
 void MoveScorer::grow() {
@@ -128,7 +130,7 @@ std::span<const Score> MoveScorer::score(std::span<const Term> terms) {
     scores_.assign(boards.size(), 0);
     if (!boards.empty() && !terms.empty()) {
         const Move* const moves = moves_[0].exists() ? moves_.data() : nullptr;
-        referee_.kernels.score_with_facts(referee_.evaluator, terms, boards, moves, facts_.data(), scores_.data());
+        context_.kernels.score_with_facts(context_.term_table, terms, boards, moves, facts_.data(), scores_.data());
     }
     return scores_;
 }

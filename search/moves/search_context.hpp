@@ -12,21 +12,21 @@
 namespace minolab {
 
 /// For each number of solid rows up to this, each state that a piece can spawn in and each piece.
-std::vector<Course> list_courses(const Rules& rules, int most_solid_rows);
-inline std::size_t course_index(const Rules& rules, Piece piece, int solid_rows, int orientation) {
+std::vector<ReachTable> list_reach_tables(const Rules& rules, int most_solid_rows);
+inline std::size_t reach_index(const Rules& rules, Piece piece, int solid_rows, int orientation) {
     return (solid_rows * (rules.random_orientation ? kStateCount : 1) + orientation) * kPieceCount + index_of(piece);
 }
 /// Up to this height, solid rows included, a stack is in no piece's way.
 int open_height_under(const Rules& rules);
 
-class Referee {
+class SearchContext {
 public:
-    /// The kernels and the evaluator must outlive it.
-    Referee(const Kernels& kernels_to_use, const Evaluator& evaluator_to_use, Rules rules_to_use,
-            const SearchOptions& options);
+    /// The kernels and the term table must outlive it.
+    SearchContext(const Kernels& kernels_to_use, const TermTable& table_to_use, Rules rules_to_use,
+                  const SearchOptions& options);
 
-    const Course& course(Piece piece, int solid_rows, int orientation = 0) const {
-        return courses_[course_index(rules, piece, solid_rows, orientation)];
+    const ReachTable& reach_table(Piece piece, int solid_rows, int orientation = 0) const {
+        return reach_tables_[reach_index(rules, piece, solid_rows, orientation)];
     }
     /// Plies count from 0.
     LandingQuery query_at(int ply) const;
@@ -48,11 +48,11 @@ public:
     bool looks_for_i() const { return looks_for_i_; }
 
     const Kernels& kernels;
-    const Evaluator& evaluator;
+    const TermTable& term_table;
     const Rules rules;
 
 private:
-    std::vector<Course> courses_;
+    std::vector<ReachTable> reach_tables_;
     MoveSet moves_;
     int reach_plies_;
     Implied implied_ = Implied::Drops;
@@ -72,10 +72,10 @@ Facts facts_of(const Rules& rules, const Position& position, Action action);
 /// Collects moves, or boards as they stand, and scores them with their facts in one call of a kernel.
 class MoveScorer {
 public:
-    explicit MoveScorer(const Referee& referee) : referee_(referee) {}
+    explicit MoveScorer(const SearchContext& context) : context_(context) {}
 
     /// Works out the facts only if a term needs them.
-    void add(const Board& board, const Counters& counters, Move move, Manner manner);
+    void add(const Board& board, const Counters& counters, Move move, MoveFlags flags);
     void add(const Board& board, Move move, const Facts& facts) {
         if (size_ == boards_.size()) grow();
         const std::size_t at = size_++;
@@ -85,8 +85,8 @@ public:
     }
 
     /// Valid until the next call, or the next move that is added.
-    [[gnu::always_inline]] const FactsMemo::Entry& judge(const Counters& before, const Outcome& outcome) {
-        if (!memo_) memo_ = std::make_unique<FactsMemo>(referee_.rules);
+    [[gnu::always_inline]] const FactsMemo::Entry& after(const Counters& before, const Outcome& outcome) {
+        if (!memo_) memo_ = std::make_unique<FactsMemo>(context_.rules);
         return memo_->of(before, outcome);
     }
 
@@ -96,7 +96,7 @@ public:
 private:
     void grow();
 
-    const Referee& referee_;
+    const SearchContext& context_;
     std::size_t size_ = 0;
     std::unique_ptr<FactsMemo> memo_;
     std::vector<const Board*> boards_;

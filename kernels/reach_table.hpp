@@ -6,9 +6,9 @@
 namespace minolab {
 
 /// All that one piece can do. Places are those of the bottom left of a picture, as in Move.
-struct Course {
+struct ReachTable {
     /// Solid rows are cut off the boards, so they lower the spawn and every limit.
-    Course(const Movement& movement, const Field& whole_field, Piece moving, int solid_rows = 0);
+    ReachTable(const Movement& movement, const Field& whole_field, Piece moving, int solid_rows = 0);
 
     struct Turn {
         int to = 0;

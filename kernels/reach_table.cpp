@@ -1,4 +1,4 @@
-#include "kernels/course.hpp"
+#include "kernels/reach_table.hpp"
 
 #include <algorithm>
 
@@ -10,8 +10,8 @@ int distinct_states(const States& states) {
     return states[0] == states[1] ? 1 : 2;
 }
 
-Course::Turn turn_of(const States& states, int from, Rotation rotation) {
-    Course::Turn turn{.to = turned(from, rotation)};
+ReachTable::Turn turn_of(const States& states, int from, Rotation rotation) {
+    ReachTable::Turn turn{.to = turned(from, rotation)};
     const Cell plain = {states[turn.to].corner.x - states[from].corner.x,
                         states[turn.to].corner.y - states[from].corner.y};
     turn.tests[turn.count++] = plain;
@@ -21,7 +21,7 @@ Course::Turn turn_of(const States& states, int from, Rotation rotation) {
     return turn;
 }
 
-int headroom_for(const Course::Turn& turn, int places_before, int places_after) {
+int headroom_for(const ReachTable::Turn& turn, int places_before, int places_after) {
     int rows = 1;
     const std::span tests(turn.tests.data(), turn.count);
     for (int x = 0; x < places_before; ++x) {
@@ -33,27 +33,28 @@ int headroom_for(const Course::Turn& turn, int places_before, int places_after) 
 }
 
 /// In the open a piece falls until it has room to turn, turns without kicks and slides to any column.
-int open_height_of(const Course& course, const States& states, Cell origin) {
+int open_height_of(const ReachTable& reach_table, const States& states, Cell origin) {
     constexpr int kTallestShape = 4;
     int lowest = origin.y + kFarthestCell;
     int highest = 0;
     for (const State& state : states) {
         const Shape& shape = kShapes[state.shape];
         const int left = origin.x + state.corner.x;
-        if (left < 0 || left + shape.width > course.field.width) return -1;
+        if (left < 0 || left + shape.width > reach_table.field.width) return -1;
         lowest = std::min(lowest, origin.y + state.corner.y);
         highest = std::max(highest, origin.y + state.corner.y + shape.height());
     }
-    if (course.spawn.y + kShapes[states[0].shape].height() > course.roof) return -1;
-    lowest -= std::max(0, highest - course.roof);
+    if (reach_table.spawn.y + kShapes[states[0].shape].height() > reach_table.roof) return -1;
+    lowest -= std::max(0, highest - reach_table.roof);
     // The roof must not decide which kick is taken, either.
-    return std::min(lowest - course.headroom, course.roof - kTallestShape - course.farthest_up - course.farthest_down) +
+    return std::min(lowest - reach_table.headroom,
+                    reach_table.roof - kTallestShape - reach_table.farthest_up - reach_table.farthest_down) +
            1;
 }
 
 }  // namespace
 
-Course::Course(const Movement& movement, const Field& whole_field, Piece moving, int solid_rows)
+ReachTable::ReachTable(const Movement& movement, const Field& whole_field, Piece moving, int solid_rows)
     : piece(moving),
       field{whole_field.width, whole_field.height - solid_rows, whole_field.overflow},
       wall_kicks_only(movement.wall_kicks_only),

@@ -1,4 +1,4 @@
-#include "kernels/evaluator.hpp"
+#include "kernels/term_table.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -52,10 +52,10 @@ bool needs_a_clear(const Term& term) {
 }
 
 bool is_covered(const Term& term) {
-    return needs_a_clear(term) || (term.is_plain() && linear_form(term.probe.feature, 0));
+    return needs_a_clear(term) || (term.is_linear() && linear_form(term.probe.feature, 0));
 }
 
-/// In this order each of the evaluator's lists is one run of terms.
+/// In this order each of the term table's lists is one run of terms.
 enum class Group : std::uint8_t {
     CoveredBoard,
     CoveredMove,
@@ -94,7 +94,7 @@ bool mentions(const Term& term, bool (*test)(Feature)) {
            std::ranges::any_of(term.when, [&](const Condition& condition) { return test(condition.probe.feature); });
 }
 
-Evaluator::Evaluator(Field field, std::span<Term> terms, Moment moment)
+TermTable::TermTable(Field field, std::span<Term> terms, Moment moment)
     : field_(field), moment_(moment), all_terms_(terms) {
     std::ranges::for_each(terms, shorten_curve);
     std::ranges::sort(terms, {}, group_of);
@@ -112,7 +112,7 @@ Evaluator::Evaluator(Field field, std::span<Term> terms, Moment moment)
     list_drops();
 }
 
-void Evaluator::weigh_changes(std::span<const Term> covered) {
+void TermTable::weigh_changes(std::span<const Term> covered) {
     std::array<Score, kChangeCount> weights{};
     for (const Term& term : covered) {
         LinearForm form;
@@ -128,7 +128,7 @@ void Evaluator::weigh_changes(std::span<const Term> covered) {
     }
 }
 
-void Evaluator::list_drops() {
+void TermTable::list_drops() {
     for (int shape = 0; shape < kShapeCount; ++shape) {
         DropList& list = drops_[index_of(kShapes[shape].piece)];
         for (int x = 0; x + kShapes[shape].width <= field_.width; ++x, ++list.count) {

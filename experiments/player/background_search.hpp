@@ -21,13 +21,13 @@ struct Thought {
     std::vector<Action> actions() const;
 };
 
-class Thinker {
+class BackgroundSearch {
 public:
     /// The search gets this many threads. With 0 it runs to its end within `start`, so that all repeats exactly.
-    Thinker(const BotSpec& bot, const Rules& rules, Isa isa, int threads);
-    ~Thinker();
-    Thinker(const Thinker&) = delete;
-    Thinker& operator=(const Thinker&) = delete;
+    BackgroundSearch(const BotSpec& bot, const Rules& rules, Isa isa, int threads);
+    ~BackgroundSearch();
+    BackgroundSearch(const BackgroundSearch&) = delete;
+    BackgroundSearch& operator=(const BackgroundSearch&) = delete;
 
     /// Abandons the search under way. It copies the position, and the other players in its match.
     void start(const Position& position);

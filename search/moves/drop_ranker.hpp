@@ -23,9 +23,9 @@ using PerPiece = std::array<PerBoard<T>, kPieceCount>;
 using BarredDrops = PerPiece<std::uint64_t>;
 
 /// Scratch space for one batch at a time.
-class Ranker {
+class DropRanker {
 public:
-    Ranker(const Kernels& kernels, const Evaluator& evaluator) : kernels_(kernels), evaluator_(evaluator) {}
+    DropRanker(const Kernels& kernels, const TermTable& term_table) : kernels_(kernels), term_table_(term_table) {}
 
     /// Scores every drop of pieces[i] on boards[i], and keeps the best `keep` for each board and piece.
     /// `facts` has an entry for each board, as in Ranking::facts.
@@ -46,7 +46,7 @@ private:
     std::span<Candidate> call_kernel(BoardList boards, PieceSet pieces, int keep);
 
     const Kernels& kernels_;
-    const Evaluator& evaluator_;
+    const TermTable& term_table_;
     PerPiece<Score> best_{};
     PerBoard<std::uint16_t> legal_{};
     std::vector<Candidate> kept_;

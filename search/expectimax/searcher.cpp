@@ -1,4 +1,4 @@
-#include "search/expectimax/search_bot.hpp"
+#include "search/expectimax/searcher.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 
 namespace minolab {
 
-SearchBot::SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
+ExpectimaxSearcher::ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
     : rules_(rules),
       options_(spec.search),
       kernels_(kernels_for(isa, spec.terms)),
@@ -17,11 +17,11 @@ SearchBot::SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const Can
       search_(kernels_, scoring_, rules, options_),
       wins_(kernels_, rules, options_) {}
 
-void SearchBot::choose(PositionList positions, std::span<Decision> decisions) const {
+void ExpectimaxSearcher::choose(PositionList positions, std::span<Decision> decisions) const {
     if (options_.move_seconds) {
         for (std::size_t i = 0; i < positions.size(); ++i) {
             const Analysis analysis = analyse(*positions[i]);
-            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.manner};
+            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.flags};
         }
     } else if (options_.calm_height) {
         choose_by_height(positions, decisions);
@@ -32,12 +32,12 @@ void SearchBot::choose(PositionList positions, std::span<Decision> decisions) co
     if (Budget(cancel_).is_cancelled()) throw Cancelled();
 }
 
-void SearchBot::choose_in_full(PositionList positions, std::span<Decision> decisions) const {
+void ExpectimaxSearcher::choose_in_full(PositionList positions, std::span<Decision> decisions) const {
     if (options_.nodes) return choose_within_nodes(positions, *options_.nodes, decisions);
     choose_at_depth(positions, options_.depth, decisions);
 }
 
-void SearchBot::choose_by_height(PositionList positions, std::span<Decision> decisions) const {
+void ExpectimaxSearcher::choose_by_height(PositionList positions, std::span<Decision> decisions) const {
     const auto is_calm = [&](const Position* position) { return options_.is_calm(position->board); };
     if (std::ranges::all_of(positions, is_calm)) return choose_at_depth(positions, 1, decisions);
     for (const bool calm : {true, false}) {
@@ -52,30 +52,31 @@ void SearchBot::choose_by_height(PositionList positions, std::span<Decision> dec
     }
 }
 
-void SearchBot::choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const {
+void ExpectimaxSearcher::choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const {
     const auto is_classic = [&](const Position* position) {
-        return search_.referee().is_classic(std::array{&position->board}, 0);
+        return search_.context().is_classic(std::array{&position->board}, 0);
     };
     if (depth == 1 && options_.ties == Ties::Generation &&
-        (search_.referee().is_classic() || std::ranges::all_of(positions, is_classic))) {
-        return choose_greedily(kernels_, scoring_.evaluator(), positions, decisions);
+        (search_.context().is_classic() || std::ranges::all_of(positions, is_classic))) {
+        return choose_greedily(kernels_, scoring_.term_table(), positions, decisions);
     }
     std::vector<SearchResult> results(positions.size());
     Budget budget(cancel_);
     search_.search(positions, depth, budget, results);
     for (std::size_t i = 0; const SearchResult& result : results) {
-        decisions[i++].set(result.best.move, result.best.manner, result.evaluations);
+        decisions[i++].set(result.best.move, result.best.flags, result.evaluations);
     }
 }
 
 /// Gives each position the move that `analyse` would, but searches them together at the depths that are sure to fit.
-void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes, std::span<Decision> decisions) const {
+void ExpectimaxSearcher::choose_within_nodes(PositionList positions, std::uint64_t nodes,
+                                             std::span<Decision> decisions) const {
     choose_at_depth(positions, 1, decisions);
     std::vector<std::uint64_t> last_cost(positions.size());
     std::ranges::transform(decisions, last_cost.begin(), &Decision::evaluations);
     const auto accept = [&](std::size_t i, Decision deeper) {
         last_cost[i] = deeper.evaluations;
-        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations, deeper.manner};
+        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations, deeper.flags};
     };
 
     for (int depth = 2; depth <= options_.depth; ++depth) {
@@ -94,8 +95,8 @@ void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes,
             Budget budget(cancel_, left);
             SearchResult result;
             search_.search(positions.subspan(i, 1), depth, budget, {&result, 1});
-            accept(i, budget.is_exhausted() ? Decision{decisions[i].move, 0, decisions[i].manner}
-                                            : Decision{result.best.move, result.evaluations, result.best.manner});
+            accept(i, budget.is_exhausted() ? Decision{decisions[i].move, 0, decisions[i].flags}
+                                            : Decision{result.best.move, result.evaluations, result.best.flags});
         }
         if (sure.empty()) continue;
         std::vector<Decision> deeper(sure.size());
@@ -104,7 +105,7 @@ void SearchBot::choose_within_nodes(PositionList positions, std::uint64_t nodes,
     }
 }
 
-Analysis SearchBot::deepen(const Position& position, const OnDepth& on_depth) const {
+Analysis ExpectimaxSearcher::deepen(const Position& position, const OnDepth& on_depth) const {
     std::optional<Clock::time_point> deadline;
     if (options_.move_seconds) deadline = seconds_from_now(position.seconds_within_bank(*options_.move_seconds));
     const std::array positions = {&position};

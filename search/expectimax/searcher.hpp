@@ -6,10 +6,10 @@
 
 namespace minolab {
 
-class SearchBot final : public Searcher {
+class ExpectimaxSearcher final : public Searcher {
 public:
     /// When `cancel` is set, `choose` throws Cancelled and `analyse` stops deepening.
-    SearchBot(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel = nullptr);
+    ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel = nullptr);
 
     /// Without a budget it searches the full depth at once. With one it deepens, and the evaluations of a depth that
     /// it had to abandon are not counted.

@@ -1,4 +1,4 @@
-#include "experiments/player/thinker.hpp"
+#include "experiments/player/background_search.hpp"
 
 #include <tbb/task_arena.h>
 
@@ -6,20 +6,20 @@ namespace minolab {
 
 std::vector<Action> Thought::actions() const {
     if (!analysis.best.exists()) return {};
-    std::vector<Action> actions = {{analysis.best.move, analysis.best.manner}};
+    std::vector<Action> actions = {{analysis.best.move, analysis.best.flags}};
     for (const RatedMove& candidate : analysis.candidates) {
-        const Action action{candidate.move, candidate.manner};
+        const Action action{candidate.move, candidate.flags};
         if (action != actions.front()) actions.push_back(action);
     }
     return actions;
 }
 
-Thinker::Thinker(const BotSpec& bot, const Rules& rules, Isa isa, int threads)
+BackgroundSearch::BackgroundSearch(const BotSpec& bot, const Rules& rules, Isa isa, int threads)
     : searcher_(make_searcher(bot, rules, isa, &cancel_)) {
     if (threads > 0) thread_ = std::thread([this, threads] { serve(threads); });
 }
 
-Thinker::~Thinker() {
+BackgroundSearch::~BackgroundSearch() {
     stop();
     {
         const std::lock_guard lock(mutex_);
@@ -29,7 +29,7 @@ Thinker::~Thinker() {
     if (thread_.joinable()) thread_.join();
 }
 
-void Thinker::start(const Position& position) {
+void BackgroundSearch::start(const Position& position) {
     stop();
     Problem problem{position};
     if (position.match != nullptr) {
@@ -49,7 +49,7 @@ void Thinker::start(const Position& position) {
     if (!thread_.joinable()) solve(problem);
 }
 
-void Thinker::stop() {
+void BackgroundSearch::stop() {
     std::unique_lock lock(mutex_);
     next_.reset();
     cancel_ = true;
@@ -57,13 +57,13 @@ void Thinker::stop() {
     thought_.is_final = true;
 }
 
-Thought Thinker::thought_by(Clock::time_point deadline) {
+Thought BackgroundSearch::thought_by(Clock::time_point deadline) {
     std::unique_lock lock(mutex_);
     changed_.wait_until(lock, deadline, [&] { return thought_.is_final; });
     return latest();
 }
 
-Thought Thinker::conclude_by(Clock::time_point deadline) {
+Thought BackgroundSearch::conclude_by(Clock::time_point deadline) {
     std::unique_lock lock(mutex_);
     changed_.wait_until(lock, deadline, [&] { return thought_.is_final; });
     changed_.wait(lock, [&] { return thought_.is_final || thought_.analysis.depth > 0; });
@@ -71,12 +71,12 @@ Thought Thinker::conclude_by(Clock::time_point deadline) {
     return latest();
 }
 
-Thought Thinker::latest() const {
+Thought BackgroundSearch::latest() const {
     if (failure_) std::rethrow_exception(failure_);
     return thought_;
 }
 
-void Thinker::serve(int threads) {
+void BackgroundSearch::serve(int threads) {
     tbb::task_arena arena(threads);
     std::unique_lock lock(mutex_);
     while (true) {
@@ -93,7 +93,7 @@ void Thinker::serve(int threads) {
     }
 }
 
-void Thinker::solve(Problem& problem) {
+void BackgroundSearch::solve(Problem& problem) {
     if (problem.view) {
         problem.position.match = &*problem.view;
         for (int seat = 0; seat < kMaxPlayers; ++seat) {
@@ -107,7 +107,7 @@ void Thinker::solve(Problem& problem) {
         // The nodes of a depth that was abandoned are not counted, so neither is its time.
         const bool is_news = analysis.evaluations != thought_.analysis.evaluations;
         thought_ = {analysis, is_news ? seconds_since(started) : thought_.seconds, is_final};
-        if (win) thought_.analysis.best = {win->move, analysis.best.value, win->manner};
+        if (win) thought_.analysis.best = {win->move, analysis.best.value, win->flags};
         changed_.notify_all();
     };
     // The hunt for a win cannot be cut short, so it begins only once there is a move to fall back on.
