@@ -1,4 +1,4 @@
-// The parts of minolab-bench. Reports read the names that they register; docs/profiling.md lists them.
+// The parts of minolab-bench. Reports read the names that they register; docs/performance.md lists them.
 #pragma once
 
 namespace minolab::bench {

@@ -1,4 +1,4 @@
-// A game, move by move, in about ten bytes a move. docs/reports.md describes the format.
+// A game, move by move, in about ten bytes a move. docs/formats.md describes the format.
 #pragma once
 
 #include <cstdint>
