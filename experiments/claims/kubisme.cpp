@@ -8,6 +8,7 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/system/signals.hpp"
+#include "search/base/error.hpp"
 
 namespace minolab::claims::kubisme {
 namespace {
