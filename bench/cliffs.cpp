@@ -3,6 +3,7 @@
 
 #include "experiments/formats/rules_file.hpp"
 #include "positions.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 #include "suite.hpp"
 

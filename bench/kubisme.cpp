@@ -26,10 +26,10 @@ std::vector<Position> kubisme_positions(const Rules& rules) {
 }
 
 /// An item is an evaluation.
-void time_kubisme(benchmark::State& state, SearchKind search, MoveSet moves, int depth) {
+void time_kubisme(benchmark::State& state, const std::string& search, MoveSet moves, int depth) {
     const Rules rules = load_rules("blockbattle");
     BotSpec spec = load_bot("kubisme").bot;
-    if (search == SearchKind::Expectimax) spec.search = {};  // our own beams and samples
+    if (search == "expectimax") spec.search = {};  // our own beams and samples
     spec.search.depth = depth;
     spec.search.moves = moves;
     const auto bot = make_searcher(spec, rules, best_isa());
@@ -39,14 +39,14 @@ void time_kubisme(benchmark::State& state, SearchKind search, MoveSet moves, int
 }  // namespace
 
 void register_kubisme() {
-    const auto add = [](const char* name, SearchKind search, MoveSet moves, int depth) {
+    const auto add = [](const char* name, const std::string& search, MoveSet moves, int depth) {
         benchmark::RegisterBenchmark(name, time_kubisme, search, moves, depth)->Unit(benchmark::kMillisecond);
     };
-    add("kubisme/expectimax_8/drop", SearchKind::Expectimax, MoveSet::Drop, 8);
-    add("kubisme/expectimax_8/auto", SearchKind::Expectimax, MoveSet::Auto, 8);
-    add("kubisme/expectimax_8/reach", SearchKind::Expectimax, MoveSet::Reach, 8);
-    add("kubisme/own_2", SearchKind::Kubisme, MoveSet::Auto, 2);
-    add("kubisme/own_5", SearchKind::Kubisme, MoveSet::Auto, 5);
+    add("kubisme/expectimax_8/drop", "expectimax", MoveSet::Drop, 8);
+    add("kubisme/expectimax_8/auto", "expectimax", MoveSet::Auto, 8);
+    add("kubisme/expectimax_8/reach", "expectimax", MoveSet::Reach, 8);
+    add("kubisme/own_2", "kubisme", MoveSet::Auto, 2);
+    add("kubisme/own_5", "kubisme", MoveSet::Auto, 5);
 }
 
 }  // namespace minolab::bench

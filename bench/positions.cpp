@@ -5,6 +5,7 @@
 #include <map>
 
 #include "experiments/formats/bot_file.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab::bench {

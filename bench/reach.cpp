@@ -6,6 +6,7 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "positions.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 #include "search/moves/landing_list.hpp"
 #include "search/moves/perft.hpp"

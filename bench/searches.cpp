@@ -7,6 +7,7 @@
 
 #include "experiments/system/machine.hpp"
 #include "positions.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 #include "suite.hpp"
 

@@ -1,6 +1,7 @@
 // One board, and the field that it stands in.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -26,6 +27,9 @@ struct Field {
 /// Bit y is row y, counted from the floor.
 using Column = std::uint64_t;
 
+/// The count is never of 0, which spares a branch on CPUs that cannot count leading zeros.
+constexpr int height_of(Column column) { return static_cast<int>(std::bit_width(2 * column + 1)) - 1; }
+
 /// Between moves a board has no full row and no cell outside its field.
 struct Board {
     std::array<Column, kMaxWidth> columns{};
@@ -46,6 +50,14 @@ struct Board {
         Column rows = ~Column{0};
         for (int x = 0; x < width; ++x) rows &= columns[x];
         return rows;
+    }
+
+    /// Where a shape comes to rest when it falls straight from above, whether or not that is inside the field.
+    constexpr Move drop(int shape_index, int x) const {
+        const Shape& shape = kShapes[shape_index];
+        int y = 0;
+        for (int i = 0; i < shape.width; ++i) y = std::max(y, height_of(columns[x + i]) - shape.bottom(i));
+        return Move::at(shape_index, x, y);
     }
 
     /// Locks the piece, clears the full rows and returns their number.
@@ -71,8 +83,6 @@ struct Stack {
     std::uint16_t aggregate_height = 0;
 
     static constexpr Stack of(const Board& board, int width, int cleared = 0) {
-        // Never 0, which spares a branch on CPUs that cannot count leading zeros.
-        const auto height_of = [](Column column) { return static_cast<int>(std::bit_width(2 * column + 1)) - 1; };
         Column rows = 0;
         int sum = 0;
         for (int x = 0; x < width; ++x) {

@@ -25,8 +25,6 @@ struct Condition {
 
 inline constexpr int kShortCurvePoints = 32;
 
-struct Judge;  // search/bots/own_code.hpp
-
 /// Where every condition holds: (weight * probe, or curve[probe]) * times. Elsewhere 0.
 /// A curve on an itemised feature gives the sum of curve[index] over its items.
 struct Term {
@@ -38,8 +36,6 @@ struct Term {
     /// If the curve is short and its points fit 16 bits, a TermTable copies it here, repeating the last point.
     bool has_short_curve = false;
     std::array<std::int16_t, kShortCurvePoints> short_curve{};
-
-    const Judge* judge = nullptr;  ///< Kernels ignore it. Their caller adds its score.
 
     constexpr bool is_linear() const { return curve.empty() && !times && when.empty(); }
 };

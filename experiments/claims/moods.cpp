@@ -16,10 +16,9 @@ double mood_after(const Player& player, const Position& before, const Turn& turn
     if (!turn.move.exists()) return 0;
     double points = 0;
     for (const TermGroup& group : player.term_groups()) {
-        if (!group.name.starts_with("mood.")) continue;
-        for (const Term& term : group.terms) points -= player.score(term, before.board, turn.move);
+        if (group.name.starts_with("mood.")) points -= player.score(group, before.board, turn.move);
     }
-    return points / player.bot().scoring().points_per_unit();
+    return points / player.scorer().scoring().points_per_unit();
 }
 
 struct Battle {

@@ -2,12 +2,14 @@
 #include <tbb/task_arena.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/builtin.hpp"
 #include "experiments/formats/rules_file.hpp"
+#include "experiments/formats/settings.hpp"
 
 namespace minolab::commands::info {
 namespace {
@@ -25,6 +27,7 @@ Json run(Json& config, Session& session) {
                    {"isas", Json::array()},
                    {"bots", names_of(builtin_bots())},
                    {"rules", names_of(builtin_rules())},
+                   {"searchers", searcher_names()},
                    {"features", Json::array()}};
     for (const Isa isa : kAllIsas) {
         if (is_available(isa)) result["isas"].push_back(name_of(isa));
@@ -60,6 +63,9 @@ std::string text(const Json& result) {
     }
     rows.push_back({"bots", list("bots")});
     rows.push_back({"rules", list("rules")});
+    for (const char* label = "searchers"; const SearcherKind& kind : searcher_kinds()) {
+        rows.push_back({std::exchange(label, ""), fmt::format("{}: {}", kind.name, kind.summary)});
+    }
 
     std::vector<TextRow> features = {{"feature", "of the", "definition"}};
     for (const FeatureInfo& info : feature_catalogue()) {
@@ -71,7 +77,7 @@ std::string text(const Json& result) {
 
 Json csv_rows(const Json& result) {
     Json rows = Json::array();
-    for (const char* kind : {"isas", "bots", "rules", "features"}) {
+    for (const char* kind : {"isas", "bots", "rules", "searchers", "features"}) {
         for (const Json& name : result[kind]) rows.push_back({{"list", kind}, {"name", name}});
     }
     return rows;

@@ -14,7 +14,6 @@
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/system/progress.hpp"
-#include "search/bots/own_code.hpp"
 
 namespace minolab {
 namespace {
@@ -140,7 +139,7 @@ public:
         search.moves = search.moves.value_or(setup.rules.moves);
         const auto was_given = [&](const char* name) { return choice.contains(name) || named.attached.contains(name); };
         if ((was_given("nodes") || was_given("move_time")) && !was_given("depth")) search.depth = kMaxDepth;
-        if (source.code && source.code->make_bot) search.depth = 1;  // so that a sweep gives it a single row
+        fit_options_to_searcher(setup.bot);
         at_place(printable(source.path), [&] { settle_weights(setup); });
         return setup;
     }
@@ -170,7 +169,7 @@ private:
     }
 
     void settle_weights(Setup& setup) {
-        const Scoring scoring(setup.bot.terms, setup.rules.field, setup.bot.moment);
+        const Scoring scoring = setup.bot.scoring(setup.rules.field);
         if (scoring.was_rounded()) {
             warn(fmt::format(
                 "the weights of {} are rounded to multiples of 1e{} so that scores cannot overflow; `config` in "

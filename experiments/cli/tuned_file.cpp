@@ -42,7 +42,7 @@ Json search_table(const Setup& setup, const std::optional<Node>& written) {
 }  // namespace
 
 bool has_default_death(const Setup& setup) {
-    const Scoring scoring(setup.bot.terms, setup.rules.field, setup.bot.moment);
+    const Scoring scoring = setup.bot.scoring(setup.rules.field);
     return setup.bot.search.death.value_or(default_death(scoring)) == default_death(scoring);
 }
 

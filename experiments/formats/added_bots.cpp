@@ -6,7 +6,6 @@
 #include <mutex>
 
 #include "experiments/io/text.hpp"
-#include "search/bots/own_code.hpp"
 
 namespace minolab {
 namespace {
@@ -52,12 +51,6 @@ SourceFile find_bot(const std::string& name_or_path) {
     return added ? *added : find_source(name_or_path, builtin_bots(), "bot");
 }
 
-void attach_code(const SourceFile& added, BotSpec& bot) {
-    bot.name = added.path;
-    bot.code = added.code;
-    if (bot.code->judge) bot.terms.push_back(judged_term(bot.code->judge));
-}
-
 void reattach_code(std::string_view name, BotSpec& bot) {
     const std::optional<SourceFile> added = added_bots().find(name);
     if (!added || !added->code) {
@@ -65,13 +58,12 @@ void reattach_code(std::string_view name, BotSpec& bot) {
                                      in_quotes(name)));
     }
     bot.code = added->code;
-    if (!bot.code->judge) return;
-    const TermSpec judged = judged_term(bot.code->judge);
-    const auto term = std::ranges::find_if(bot.terms, [&](const TermSpec& one) {
-        return one.name == judged.name && one.probe == judged.probe && one.curve.size() == judged.curve.size();
-    });
-    if (term == bot.terms.end()) throw InputError("the term that stands for the evaluator is missing");
-    term->judge = judged.judge;
+    // Format 1 began by saving an evaluator as a term of its name on the constant.
+    if (const ScorerSpec* scorer = bot.other_scorer()) {
+        std::erase_if(bot.terms, [&](const TermSpec& term) {
+            return term.name == scorer->name && term.probe.feature == Feature::Constant && !term.curve.empty();
+        });
+    }
 }
 
 }  // namespace minolab

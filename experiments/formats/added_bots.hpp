@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/formats/builtin.hpp"
-#include "search/searcher/searcher.hpp"
+#include "search/searcher/bot_spec.hpp"
 
 namespace minolab {
 
@@ -12,9 +12,7 @@ void add_bot(const SourceFile& bot);
 /// An added bot, a built-in one or a file.
 SourceFile find_bot(const std::string& name_or_path);
 
-/// Completes a bot that was read from an added bot's text.
-void attach_code(const SourceFile& added, BotSpec& bot);
-/// Completes one that was read from a result, which holds only the name of its code.
+/// Completes a bot that was read from a result, which holds only the name of its code.
 void reattach_code(std::string_view name, BotSpec& bot);
 
 }  // namespace minolab

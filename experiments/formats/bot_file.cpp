@@ -213,7 +213,7 @@ BotFile read_bot_file(const SourceFile& file, int width) {
     const Node document = Node::from_toml(file.text, file.path);
     BotFile loaded;
     loaded.bot = read_bot(document, file.stem(), width, file.code != nullptr);
-    if (file.code) attach_code(file, loaded.bot);
+    if (file.code) std::tie(loaded.bot.name, loaded.bot.code) = std::tie(file.path, file.code);
     loaded.game = document.find("game");
     loaded.adapted({});  // a mistake there is refused under any rules
     if (const auto rules = document.find("rules")) {
@@ -258,7 +258,8 @@ BotSpec read_bot(const Node& document, const std::string& default_name, int widt
     }
     TableReader(document).read("resigns", bot.resigns);
     bot.terms = read_terms(document, width);
-    if (bot.terms.empty() && !bot.resigns && !has_code && !document.find("code"))
+    if (const auto search = document.find("search")) read_search(*search, bot.search);
+    if (bot.terms.empty() && kind_of(bot).needs_terms && !bot.resigns && !has_code && !document.find("code"))
         document.fail("the bot has no [weights]; `minolab info --bot dellacherie` prints a file to copy");
     if (const auto values = document.find("hold_values")) bot.terms.push_back(read_hold_values(*values));
     if (const auto presets = document.find("presets")) {
@@ -266,7 +267,7 @@ BotSpec read_bot(const Node& document, const std::string& default_name, int widt
     }
     check_size(document, bot.terms);
     if (const auto specials = document.find("specials")) bot.specials = read_special_policy(*specials);
-    if (const auto search = document.find("search")) read_search(*search, bot.search);
+
     if (const auto code = document.find("code"))
         code->parse_with([&](std::string_view added) { reattach_code(added, bot); });
     return bot;

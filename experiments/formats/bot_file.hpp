@@ -5,7 +5,7 @@
 
 #include "experiments/formats/builtin.hpp"
 #include "experiments/io/document.hpp"
-#include "search/expectimax/searcher.hpp"
+#include "search/bots/searchers.hpp"
 
 namespace minolab {
 

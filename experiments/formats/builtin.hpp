@@ -19,7 +19,7 @@ std::span<const BuiltinFile> builtin_rules();
 
 std::vector<std::string> names_of(std::span<const BuiltinFile> files);
 
-struct OwnCode;  // search/bots/own_code.hpp
+struct OwnCode;  // search/searcher/bot_spec.hpp
 
 struct SourceFile {
     std::string path;  ///< Or the built-in's name.

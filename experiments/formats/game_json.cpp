@@ -44,6 +44,7 @@ void to_json(Json& json, const Game& game) {
     if (position.held) json["held"] = std::string(1, letter_of(*position.held));
     if (position.bag != Bag{}) json["bag"] = position.bag.nibbles;
     if (position.counters != Counters{}) json["counters"] = position.counters;
+    if (!game.memory.empty()) json["memory"] = game.memory;
 }
 
 void from_json(const Json& json, Game& game) {
@@ -59,6 +60,7 @@ void from_json(const Json& json, Game& game) {
     if (json.contains("held")) game.position.held = parse_queue(json["held"].get<std::string>()).front();
     if (json.contains("bag")) json["bag"].get_to(game.position.bag.nibbles);
     if (json.contains("counters")) json["counters"].get_to(game.position.counters);
+    if (json.contains("memory")) json["memory"].get_to(game.memory);
 }
 
 void to_json(Json& json, const Action& action) {

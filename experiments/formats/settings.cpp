@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/table_reader.hpp"
+#include "search/bots/searchers.hpp"
 
 namespace minolab {
 namespace {
@@ -77,6 +79,11 @@ std::vector<int> parse_list(Text text, int highest, int all) {
     return values;
 }
 
+void set_searcher(SearchOptions& options, Text text) {
+    const std::vector<std::string> names = searcher_names();
+    options.searcher = names[find_name(text, names, "search")];
+}
+
 Json widths_json(const SearchOptions& options) {
     Json widths = Json::array();
     for (const int width : options.widths) widths.push_back(width == kKeepAll ? Json("all") : Json(width));
@@ -140,12 +147,8 @@ constexpr auto kRuleSettings = std::to_array<Setting<Rules>>({
 });
 
 constexpr auto kSearchSettings = std::to_array<Setting<SearchOptions>>({
-    {"search", "expectimax|kubisme",
-     "our beam expectimax, or Kubisme's adaptive beam (default: the bot's, else expectimax)",
-     [](SearchOptions& options, Text text) {
-         options.kind = static_cast<SearchKind>(find_name(text, {"expectimax", "kubisme"}, "search"));
-     },
-     [](const SearchOptions& options) { return Json(options.kind == SearchKind::Kubisme ? "kubisme" : "expectimax"); }},
+    {"search", "NAME", "a searcher of `minolab info`, such as kubisme (default: the bot's, else expectimax)",
+     set_searcher, [](const SearchOptions& options) { return Json(options.searcher); }},
     {"depth", "N", "plies, the current piece included; 1 to 12 (default: the bot's, else 1)",
      [](SearchOptions& options, Text text) { options.depth = parse_int(text, 1, kMaxDepth); },
      [](const SearchOptions& options) { return Json(options.depth); }},
@@ -212,6 +215,29 @@ Json read_all(std::span<const Setting<Target>> settings, const Target& target) {
 }  // namespace
 
 std::vector<std::string> move_set_names() { return {"drop", "reach", "auto"}; }
+
+std::vector<std::string> searcher_names() {
+    std::vector<std::string> names;
+    for (const SearcherKind& kind : searcher_kinds()) names.emplace_back(kind.name);
+    return names;
+}
+
+void fit_options_to_searcher(BotSpec& bot) {
+    const SearcherKind& kind = kind_of(bot);
+    if (kind.needs_terms && bot.terms.empty() && !bot.resigns && !bot.code)
+        throw InputError(fmt::format("--search {} needs weights, and the bot has none; name another bot", kind.name));
+    if (!kind.takes("depth")) {
+        bot.search.depth = 1;  // so that a sweep gives it a single row
+        return;
+    }
+    for (const Setting<SearchOptions>& setting : search_settings()) {
+        if (kind.takes(setting.name) || setting.read(bot.search) == setting.read({})) continue;
+        std::string flag(setting.name);
+        std::ranges::replace(flag, '_', '-');
+        throw InputError(
+            fmt::format("--search {} has no --{}; leave that out, or give another --search", kind.name, flag));
+    }
+}
 
 std::span<const Setting<Rules>> rule_settings() { return kRuleSettings; }
 std::span<const Setting<SearchOptions>> search_settings() { return kSearchSettings; }

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "experiments/io/document.hpp"
-#include "search/searcher/options.hpp"
+#include "search/searcher/bot_spec.hpp"
 
 namespace minolab {
 
@@ -21,6 +21,10 @@ struct Setting {
 
 /// In the order of MoveSet.
 std::vector<std::string> move_set_names();
+std::vector<std::string> searcher_names();
+
+/// Throws InputError if the bot sets an option that its searcher lacks. See SearcherKind::options.
+void fit_options_to_searcher(BotSpec& bot);
 
 std::span<const Setting<Rules>> rule_settings();
 std::span<const Setting<SearchOptions>> search_settings();

@@ -7,7 +7,6 @@
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/library/internals.hpp"
 #include "experiments/system/machine.hpp"
-#include "search/bots/own_code.hpp"
 
 namespace minolab::v1 {
 namespace {
@@ -90,13 +89,13 @@ void add_bot(const std::string& name, Chooser choose, const std::vector<std::str
 
 void add_evaluator(const std::string& name, Evaluator evaluate, const std::string& toml) {
     if (!evaluate) throw InputError("the evaluator's function is empty");
-    Judge judge{[evaluate = std::move(evaluate)](std::span<const minolab::Board> own, std::span<double> scores) {
+    const auto score = [evaluate = std::move(evaluate)](std::span<const minolab::Board> own, std::span<double> scores) {
         std::vector<Board> boards;
         boards.reserve(own.size());
         for (const minolab::Board& board : own) boards.push_back({board.columns});
         evaluate(boards, scores);
-    }};
-    with_public_errors([&] { add_with_code(name, toml, {.judge = std::make_shared<const Judge>(std::move(judge))}); });
+    };
+    with_public_errors([&] { add_with_code(name, toml, {.scorer = function_scorer(score)}); });
 }
 
 }  // namespace minolab::v1

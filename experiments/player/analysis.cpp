@@ -6,9 +6,9 @@
 
 #include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/game_json.hpp"
-#include "experiments/player/kubisme_log.hpp"
 #include "experiments/system/progress.hpp"
 #include "search/game/path.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 namespace {
@@ -53,9 +53,10 @@ Json shares_json(const Player& player, const Board& board, Move move, const Fact
 Json analyse(const Player& player, const Position& position) {
     const Setup& setup = player.setup();
     const ValueScale& scale = player.bot().scale();
+    const SearcherKind& kind = kind_of(setup.bot);
     double expected = 0;
     for (int depth = 1; depth <= setup.bot.search.depth; ++depth) {
-        expected += expected_tree(setup.bot.search, depth, setup.rules, position.pieces.size()).evaluations;
+        expected += kind.cost(setup.bot.search, depth, setup.rules, position.pieces.size()).evaluations;
     }
 
     const Clock::time_point started = Clock::now();
@@ -67,10 +68,10 @@ Json analyse(const Player& player, const Position& position) {
                           {"evaluations", analysis.evaluations},
                           {"seconds", seconds_since(started)},
                           {"move", move_json(setup.rules, position, analysis.best)}});
-        if (setup.bot.search.kind == SearchKind::Kubisme) {
+        if (kind.log != nullptr) {
             Json& pass = depths.back();
             pass["whole"] = analysis.is_whole;
-            pass["log"] = kubisme_log_line(setup.rules, position, analysis, scale, pass["seconds"]);
+            pass["log"] = kind.log(setup.rules, position, analysis, scale, pass["seconds"]);
         }
         const auto done = static_cast<double>(analysis.evaluations);
         const auto fraction =

@@ -1,4 +1,5 @@
 #include "experiments/player/background_search.hpp"
+#include "search/bots/searchers.hpp"
 
 #include <tbb/task_arena.h>
 
@@ -94,6 +95,7 @@ void BackgroundSearch::serve(int threads) {
 }
 
 void BackgroundSearch::solve(Problem& problem) {
+    problem.position.memory = &memory_;
     if (problem.view) {
         problem.position.match = &*problem.view;
         for (int seat = 0; seat < kMaxPlayers; ++seat) {

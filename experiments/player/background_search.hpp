@@ -52,6 +52,7 @@ private:
 
     CancelFlag cancel_ = false;
     std::unique_ptr<const Searcher> searcher_;
+    Memory memory_;  ///< One serves, since its searches are those of one seat, and follow each other.
 
     std::mutex mutex_;
     std::condition_variable changed_;

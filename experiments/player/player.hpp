@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "experiments/io/json.hpp"
-#include "search/searcher/searcher.hpp"
+#include "search/bots/searchers.hpp"
 
 namespace minolab {
 
@@ -28,7 +28,7 @@ struct Setup {
 /// Throws InputError if a single move would take hours. By default the current piece and the previews are known.
 void refuse_endless_search(const Setup& setup, std::optional<int> known_pieces = {});
 
-/// A term, or all those that have one name.
+/// A term, or all those that have one name. The bot's other scorer is a group without terms.
 struct TermGroup {
     std::string name;
     std::vector<Term> terms;
@@ -47,6 +47,7 @@ public:
 
     const Setup& setup() const { return setup_; }
     const Searcher& bot() const { return *bot_; }
+    const BotScorer& scorer() const { return scorer_; }
     const std::vector<TermGroup>& term_groups() const { return term_groups_; }
 
     /// A feature of the board that a move leaves or, with no move, of the board as it stands.
@@ -55,11 +56,12 @@ public:
     std::vector<Share> shares(const Board& board, Move move = {}, const Facts& facts = {}) const;
     /// The sum of the board terms' shares.
     double board_score(const Board& board) const;
-    /// One term's share, in the scoring's whole points.
-    Score score(const Term& term, const Board& board, Move move, const Facts& facts = {}) const;
+    /// One group's share, in the scoring's whole points.
+    Score score(const TermGroup& group, const Board& board, Move move, const Facts& facts = {}) const;
 
 private:
     Setup setup_;
+    BotScorer scorer_;
     std::unique_ptr<const Searcher> bot_;
     std::vector<TermGroup> term_groups_;
 };

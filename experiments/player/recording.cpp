@@ -5,6 +5,7 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab {
 namespace {
@@ -23,7 +24,7 @@ std::vector<reports::RecordedTerm> terms_of(const Player* player) {
     std::vector<reports::RecordedTerm> terms;
     if (player == nullptr) return terms;
     for (const TermGroup& group : player->term_groups()) {
-        terms.push_back({group.name, step_of(group) / player->bot().scoring().points_per_unit()});
+        terms.push_back({group.name, step_of(group) / player->scorer().scoring().points_per_unit()});
     }
     return terms;
 }
@@ -52,9 +53,7 @@ bool Recording::add_move(const Position& before, const Turn& turn, const std::st
     if (player_ != nullptr) {
         const Facts facts = facts_of(rules_, before, {turn.move, turn.flags});
         for (std::size_t i = 0; const TermGroup& group : player_->term_groups()) {
-            Score share = 0;
-            for (const Term& term : group.terms) share += player_->score(term, before.board, turn.move, facts);
-            steps_.push_back(share / step_sizes_[i++]);
+            steps_.push_back(player_->score(group, before.board, turn.move, facts) / step_sizes_[i++]);
         }
     }
     reports::Placement placement{

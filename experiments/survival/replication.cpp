@@ -64,7 +64,7 @@ bool Replication::is_finished() const { return is_climbing() && state_.ladder.is
 void Replication::advance(Clock::time_point deadline) {
     const Setup& setup = player_->setup();
     const Rungs& rungs = state_.plan.rungs;
-    GameLoop loop(setup.rules, player_->bot().kernels());
+    GameLoop loop(setup.rules, player_->scorer().kernels());
     Pacer pacer(deadline);
     while (!is_climbing()) {
         if (!pacer.has_time_after(play_ordinary_round(loop))) return;

@@ -127,7 +127,7 @@ void Stream::end_game() {
 void StreamGroup::advance(Clock::time_point deadline) {
     const Setup& setup = player_->setup();
     const auto at_once = static_cast<std::size_t>(setup.games_at_once());
-    GameLoop loop(setup.rules, player_->bot().kernels());
+    GameLoop loop(setup.rules, player_->scorer().kernels());
     Pacer pacer(deadline);
 
     // Those furthest behind go first, so that streams stay level however briefly a slow bot gets to play.

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
+#include <set>
 
 #include "experiments/io/numbers.hpp"
 
@@ -49,5 +51,12 @@ void ProgressLine::update(const Progress& progress) {
 }
 
 void tell(std::string_view message) { write_out(fmt::format("minolab: {}\n", message)); }
+
+void warn_once(std::string_view warning) {
+    static std::mutex mutex;
+    static std::set<std::string> given;
+    const std::scoped_lock lock(mutex);
+    if (given.emplace(warning).second) tell("warning: " + std::string(warning));
+}
 
 }  // namespace minolab

@@ -37,5 +37,7 @@ private:
 
 /// Writes "minolab: " and the message to stderr.
 void tell(std::string_view message);
+/// The same as a warning, unless the process has given it before.
+void warn_once(std::string_view warning);
 
 }  // namespace minolab

@@ -60,7 +60,7 @@ Trial Tuning::trial_of(const Genes& genes, std::uint64_t games, Seed seed) const
     try {
         const Field& field = plan_.start.rules.field;
         const Scoring scoring(read_bot(Node::from_json(genome_.file_with(genes), ""), "", field.width).terms, field,
-                              bot.moment);
+                              bot.moment, bot.other_scorer());
         [[maybe_unused]] const ValueScale checks_the_death_score(scoring, bot.search);
         bot.terms = scoring.specs();
     } catch (const InputError&) {

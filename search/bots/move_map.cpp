@@ -98,15 +98,11 @@ bool placement_loses(const Rules& rules, const Position& position, Move move) {
 
 }  // namespace
 
-Fitness one_ply_fitness(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const Position& position) {
-    return [&kernels, &scoring, &rules, position, points_per_unit = scoring.points_per_unit()](Placement placement) {
+Fitness one_ply_fitness(const BotScorer& scorer, const Rules& rules, const Position& position) {
+    return [&scorer, &rules, position, points_per_unit = scorer.scoring().points_per_unit()](Placement placement) {
         if (placement_loses(rules, position, placement.move)) return kLosingFitness;
         const Facts facts = facts_of(rules, position, {placement.move, {placement.spin}});
-        const std::array boards = {&position.board};
-        const TermTable& term_table = scoring.term_table();
-        Score score = 0;
-        kernels.score_with_facts(term_table, term_table.all_terms(), boards, &placement.move, &facts, &score);
-        return score / points_per_unit;
+        return scorer.score(position.board, placement.move, facts) / points_per_unit;
     };
 }
 

@@ -7,9 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "kernels/kernels.hpp"
 #include "search/game/path.hpp"
-#include "search/score/scoring.hpp"
+#include "search/score/bot_scorer.hpp"
 
 namespace minolab {
 
@@ -18,8 +17,8 @@ using Fitness = std::function<double(Placement)>;
 inline constexpr double kSameFitness = 1e-6;
 inline constexpr double kLosingFitness = std::numeric_limits<double>::lowest();
 
-/// The one-ply score, in the weights' units. It holds views of the kernels, the scoring and the rules.
-Fitness one_ply_fitness(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const Position& position);
+/// The one-ply score, in the weights' units. It holds views of the scorer and the rules.
+Fitness one_ply_fitness(const BotScorer& scorer, const Rules& rules, const Position& position);
 
 /// Puts these placements, best first, above all others. A search's choices go here, and `others` ranks the rest, for
 /// when those are out of reach.

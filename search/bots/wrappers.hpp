@@ -7,31 +7,22 @@
 namespace minolab {
 
 /// For the piece that this use brings: each placement's value in the analysis. What the search left out goes by its
-/// one-ply score, below all that it rated. It holds views of the searcher and the rules.
-Fitness analysed_fitness(const Searcher& searcher, const Rules& rules, const Position& position,
+/// one-ply score, below all that it rated. It holds views of the scale, the scorer and the rules.
+Fitness analysed_fitness(const ValueScale& scale, const BotScorer& scorer, const Rules& rules, const Position& position,
                          const Analysis& analysis, Use use);
-
-/// What they share: all that describes the search is the inner searcher's.
-class SearcherWrapper : public Searcher {
-public:
-    explicit SearcherWrapper(std::unique_ptr<Searcher> inner) : inner_(std::move(inner)) {}
-
-    const Scoring& scoring() const override { return inner_->scoring(); }
-    const ValueScale& scale() const override { return inner_->scale(); }
-    const Kernels& kernels() const override { return inner_->kernels(); }
-
-protected:
-    const Searcher& inner() const { return *inner_; }
-
-private:
-    std::unique_ptr<Searcher> inner_;
-};
 
 /// It never moves.
 std::unique_ptr<Searcher> resigning(std::unique_ptr<Searcher> inner);
 
-/// It steers each piece along a move map with `lag` frames after each input, and plays wherever the piece locks.
-std::unique_ptr<Searcher> lagging(std::unique_ptr<Searcher> inner, const Rules& rules, int lag,
-                                  const CancelFlag* cancel);
+/// It steers each piece along a move map with the spec's lag after each input, and plays wherever the piece locks.
+std::unique_ptr<Searcher> lagging(std::unique_ptr<Searcher> inner, const BotSpec& spec, const Rules& rules, Isa isa,
+                                  Host host);
+
+/// It plays specials by the spec's policy, which compares fields by the bot's board scores.
+std::unique_ptr<Searcher> playing_specials(std::unique_ptr<Searcher> inner, const BotSpec& spec, const Rules& rules,
+                                           Isa isa);
+
+/// It plays the moves of the bot that the spec's own code makes, and gives each the value 0.
+std::unique_ptr<Searcher> own_bot(const BotSpec& spec, const Rules& rules, Isa isa, Host host);
 
 }  // namespace minolab

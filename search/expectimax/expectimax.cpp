@@ -51,14 +51,6 @@ void with_size_of(PieceSet pieces, Work work) {
 
 }  // namespace
 
-bool RatedMove::is_better_than(const RatedMove& other, Ties ties) const {
-    if (value != other.value) return value > other.value;
-    const auto order = [&](const RatedMove& one) {
-        return generation_order(ties == Ties::Scan ? numbered_by_scan(one.move) : one.move, one.flags, one.is_drop);
-    };
-    return order(*this) < order(other);
-}
-
 /// Boards at one ply, and the scratch space to search them.
 struct Expectimax::Batch {
     explicit Batch(const SearchContext& context) : ranker(context) {}
@@ -152,7 +144,9 @@ public:
 private:
     /// The clock is read once a batch, and a whole batch of a slow evaluator takes over a millisecond.
     static std::size_t part_size_for(const Expectimax& owner) {
-        const bool is_fast = owner.context_.is_classic() && owner.context_.term_table.untracked_terms().empty();
+        const SearchContext& context = owner.context_;
+        const bool is_fast =
+            context.is_classic() && context.term_table.untracked_terms().empty() && !context.other_scorer;
         return owner.options_.move_seconds && !is_fast ? kBatchBoards / 4 : kBatchBoards;
     }
 
@@ -227,9 +221,7 @@ private:
     static void find_spares(Batch& batch) {
         for (int i = 0; i < batch.size; ++i) {
             HoldState& hold = batch.ranker.hold(i);
-            const KnownPieces& known = batch.lineages[i].root->pieces;
-            const int next = batch.lineages[i].drawn() + 1;
-            hold.spare = hold.held || next >= known.size() ? hold.held : known[next];
+            hold.spare = piece_from_hold(hold.held, batch.lineages[i].root->pieces, batch.lineages[i].drawn());
         }
     }
 
@@ -312,10 +304,10 @@ private:
     Budget& budget_;
 };
 
-Expectimax::Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options)
-    : context_(kernels, scoring.term_table(), rules, options),
+Expectimax::Expectimax(const BotScorer& scorer, const Rules& rules, const SearchOptions& options)
+    : context_(scorer, rules, options.scope()),
       options_(options),
-      scale_(scoring, options),
+      scale_(scorer.scoring(), options),
       pool_(std::make_unique<BatchPool>()) {}
 
 Expectimax::~Expectimax() = default;

@@ -1,4 +1,4 @@
-// The one search: a beam expectimax over sampled pieces, a batch of boards at a time.
+// A beam expectimax over sampled pieces, a batch of boards at a time.
 //
 // It goes depth-first over batches, so memory does not grow with the tree, and batches are oneTBB's tasks. Every
 // batch writes only its own slots, and sums are integers, so the result is the same on any number of threads.
@@ -8,25 +8,10 @@
 #include <span>
 #include <vector>
 
-#include "search/base/budget.hpp"
-#include "search/game/bot.hpp"
 #include "search/moves/search_context.hpp"
-#include "search/searcher/value.hpp"
+#include "search/searcher/searcher.hpp"
 
 namespace minolab {
-
-struct RatedMove {
-    Move move;
-    Value value = 0;
-    MoveFlags flags{};
-    bool is_drop = true;
-
-    /// Whether there is a move or a skip.
-    bool exists() const { return move.exists() || flags.use == Use::Skip; }
-    /// Of equal values, the earlier move in that order is the better.
-    bool is_better_than(const RatedMove& other, Ties ties = Ties::Generation) const;
-    bool operator==(const RatedMove&) const = default;
-};
 
 struct SearchResult {
     /// With no legal placement, no move and the value of death.
@@ -38,8 +23,8 @@ struct SearchResult {
 
 class Expectimax {
 public:
-    /// The scoring must outlive it.
-    Expectimax(const Kernels& kernels, const Scoring& scoring, const Rules& rules, const SearchOptions& options);
+    /// The scorer must outlive it.
+    Expectimax(const BotScorer& scorer, const Rules& rules, const SearchOptions& options);
     ~Expectimax();
     Expectimax(const Expectimax&) = delete;
     Expectimax& operator=(const Expectimax&) = delete;

@@ -2,34 +2,28 @@
 
 #include <algorithm>
 
-#include "search/base/error.hpp"
-#include "search/bots/own_code.hpp"
 #include "search/expectimax/greedy.hpp"
 
 namespace minolab {
 
-ExpectimaxSearcher::ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
+ExpectimaxSearcher::ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, Isa isa, Host host)
     : rules_(rules),
       options_(spec.search),
-      kernels_(kernels_for(isa, spec.terms)),
-      cancel_(cancel),
-      scoring_(spec.terms, rules.field, spec.moment),
-      search_(kernels_, scoring_, rules, options_),
-      wins_(kernels_, rules, options_) {}
+      host_(host),
+      scorer_(spec.scorer(rules.field, isa)),
+      search_(scorer_, rules, options_),
+      wins_(scorer_.kernels(), rules, options_) {}
 
 void ExpectimaxSearcher::choose(PositionList positions, std::span<Decision> decisions) const {
     if (options_.move_seconds) {
-        for (std::size_t i = 0; i < positions.size(); ++i) {
-            const Analysis analysis = analyse(*positions[i]);
-            decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.flags};
-        }
+        for (std::size_t i = 0; i < positions.size(); ++i) decisions[i] = analyse(*positions[i]).decision();
     } else if (options_.calm_height) {
         choose_by_height(positions, decisions);
     } else {
         choose_in_full(positions, decisions);
     }
     if (!positions.empty() && positions[0]->match != nullptr) wins_.improve(positions, decisions);
-    if (Budget(cancel_).is_cancelled()) throw Cancelled();
+    host_.throw_if_cancelled();
 }
 
 void ExpectimaxSearcher::choose_in_full(PositionList positions, std::span<Decision> decisions) const {
@@ -56,12 +50,12 @@ void ExpectimaxSearcher::choose_at_depth(PositionList positions, int depth, std:
     const auto is_classic = [&](const Position* position) {
         return search_.context().is_classic(std::array{&position->board}, 0);
     };
-    if (depth == 1 && options_.ties == Ties::Generation &&
+    if (depth == 1 && options_.ties == Ties::Generation && scorer_.other() == nullptr &&
         (search_.context().is_classic() || std::ranges::all_of(positions, is_classic))) {
-        return choose_greedily(kernels_, scoring_.term_table(), positions, decisions);
+        return choose_greedily(scorer_.kernels(), scorer_.scoring().term_table(), positions, decisions);
     }
     std::vector<SearchResult> results(positions.size());
-    Budget budget(cancel_);
+    Budget budget(host_.cancel);
     search_.search(positions, depth, budget, results);
     for (std::size_t i = 0; const SearchResult& result : results) {
         decisions[i++].set(result.best.move, result.best.flags, result.evaluations);
@@ -92,7 +86,7 @@ void ExpectimaxSearcher::choose_within_nodes(PositionList positions, std::uint64
                 sure_positions.push_back(positions[i]);
                 continue;
             }
-            Budget budget(cancel_, left);
+            Budget budget(host_.cancel, left);
             SearchResult result;
             search_.search(positions.subspan(i, 1), depth, budget, {&result, 1});
             accept(i, budget.is_exhausted() ? Decision{decisions[i].move, 0, decisions[i].flags}
@@ -114,7 +108,7 @@ Analysis ExpectimaxSearcher::deepen(const Position& position, const OnDepth& on_
         std::optional<std::uint64_t> left = options_.nodes;
         if (left) *left -= std::min(*left, analysis.evaluations);
         // The first depth is always finished, so that there is a move.
-        Budget budget = depth == 1 ? Budget() : Budget(cancel_, left, deadline);
+        Budget budget = depth == 1 ? Budget() : Budget(host_.cancel, left, deadline);
         SearchResult result;
         std::vector<RatedMove> candidates;
         search_.search(positions, depth, budget, {&result, 1}, &candidates);

@@ -1,15 +1,14 @@
 // The searcher that runs the expectimax, and deepens within its budget.
 #pragma once
 
-#include "search/searcher/searcher.hpp"
+#include "search/expectimax/expectimax.hpp"
 #include "search/searcher/wins.hpp"
 
 namespace minolab {
 
 class ExpectimaxSearcher final : public Searcher {
 public:
-    /// When `cancel` is set, `choose` throws Cancelled and `analyse` stops deepening.
-    ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel = nullptr);
+    ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, Isa isa, Host host = {});
 
     /// Without a budget it searches the full depth at once. With one it deepens, and the evaluations of a depth that
     /// it had to abandon are not counted.
@@ -17,9 +16,7 @@ public:
 
     std::optional<Action> forced_win(const Position& position) const override { return wins_.find(position); }
 
-    const Scoring& scoring() const override { return scoring_; }
     const ValueScale& scale() const override { return search_.scale(); }
-    const Kernels& kernels() const override { return kernels_; }
 
 private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override;
@@ -30,9 +27,8 @@ private:
 
     Rules rules_;
     SearchOptions options_;
-    const Kernels& kernels_;
-    const CancelFlag* cancel_;
-    Scoring scoring_;
+    Host host_;
+    BotScorer scorer_;
     Expectimax search_;
     WinFinder wins_;
 };

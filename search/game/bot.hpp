@@ -57,6 +57,10 @@ public:
     /// Decides one position or a thousand. Several threads may call it at once.
     virtual void choose(PositionList positions, std::span<Decision> decisions) const = 0;
 
+    /// Whether it wants `position.memory`. That starts each game empty, and does not hear of moves made for the bot, so
+    /// the bot must check that what it remembers fits the position.
+    virtual bool keeps_memory() const { return false; }
+
     /// Asked after each piece while the player has a special. `position.match` shows the other fields.
     virtual SpecialUse use_special(const Position& /*position*/, Special /*head*/) const { return SpecialUse::wait(); }
 };

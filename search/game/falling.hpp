@@ -18,6 +18,10 @@ public:
     /// Nothing if the spawn is blocked.
     static std::optional<FallingPiece> spawn(const Rules& rules, const Board& board, Piece piece, int solid_rows = 0,
                                              int first_state = 0);
+    static std::optional<FallingPiece> spawn(const Rules& rules, const Board& board, Piece piece,
+                                             const Counters& counters) {
+        return spawn(rules, board, piece, counters.solid_rows, counters.orientation());
+    }
 
     /// Returns false, having changed nothing, if the rules lack the input or there is no room for it. A hard drop
     /// moves the piece as a soft drop does; locking is for the caller.

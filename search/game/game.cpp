@@ -10,6 +10,18 @@ int shown_orientations(const Rules& rules) { return std::min(rules.preview, 3); 
 
 }  // namespace
 
+MemoryLoan::~MemoryLoan() {
+    for (auto& [game, before] : lent_) {
+        game->position.memory = nullptr;
+        if (!is_kept_) game->memory = std::move(before);
+    }
+}
+
+void MemoryLoan::lend(Game& game) {
+    lent_.emplace_back(&game, game.memory);
+    game.position.memory = &game.memory;
+}
+
 GameLoop::GameLoop(const Rules& rules, std::vector<Piece> opening)
     : rules_(rules), keeps_counters_(rules.keeps_counters()), opening_(std::move(opening)) {}
 
@@ -37,7 +49,7 @@ Game GameLoop::start(Seed seed, const Board& board) const {
     stacks_.resize(games.size());
     turns_.resize(games.size());
     for (std::size_t i = 0; i < games.size(); ++i) positions_[i] = &games[i]->position;
-    bot.choose(positions_, decisions_);
+    bot.keeps_memory() ? ask_with_memory(bot, games) : bot.choose(positions_, decisions_);
 
     std::size_t placed = 0;
     for (std::size_t i = 0; i < games.size(); ++i) {
@@ -61,6 +73,13 @@ Game GameLoop::start(Seed seed, const Board& board) const {
     return turns_;
 }
 
+[[gnu::noinline]] void GameLoop::ask_with_memory(const Bot& bot, std::span<Game* const> games) {
+    MemoryLoan loan;
+    for (Game* game : games) loan.lend(*game);
+    bot.choose(positions_, decisions_);
+    loan.keep();
+}
+
 Turn GameLoop::apply(Game& game, Move move, MoveFlags flags) const {
     Board& board = game.position.board;
     const int cleared = move.exists() ? board.play(move, rules_.field.width) : 0;
@@ -81,7 +100,7 @@ void GameLoop::finish_turn(Game& game, Turn& turn) const {
 
 void GameLoop::keep_counts(Game& game, Turn& turn) const {
     Position& position = game.position;
-    if (turn.flags.use == Use::Hold && !std::exchange(position.held, position.pieces[0])) position.pieces.pop_front();
+    if (turn.flags.use == Use::Hold) position.swap_hold();
     turn.cleared = turn.stack.cleared;
     if (!keeps_counters_) {
         position.counters.count_clear(turn.cleared);
@@ -102,6 +121,7 @@ void GameLoop::keep_counts(Game& game, Turn& turn) const {
 }
 
 void GameLoop::restart(Game& game) {
+    game.memory.clear();
     game.position.board = {};
     game.position.counters = {.orientations = game.position.counters.orientations};
     game.since_garbage = 0;
@@ -120,8 +140,7 @@ void GameLoop::deal(Game& game) const {
     while (pieces.size() <= rules_.preview) pieces.push_back(draw(game));
     // With no preview, the first hold would bring a piece that nobody has seen. It is made for the player.
     if (rules_.hold && !game.position.held && pieces.size() == 1) {
-        game.position.held = pieces[0];
-        pieces.pop_front();
+        game.position.swap_hold();
         pieces.push_back(draw(game));
     }
 }

@@ -16,8 +16,26 @@ struct Game {
     Seed seed;
     std::uint64_t dealt = 0;  ///< Pieces taken from the stream, previews included.
     int since_garbage = 0;
+    Memory memory{};  ///< Its bot's.
 
     bool operator==(const Game&) const = default;
+};
+
+/// Shows positions their games' memories for as long as it lives. A round that is cut short must leave its games as
+/// they were, so what the bots wrote is undone unless it is kept.
+class MemoryLoan {
+public:
+    MemoryLoan() = default;
+    ~MemoryLoan();
+    MemoryLoan(const MemoryLoan&) = delete;
+    MemoryLoan& operator=(const MemoryLoan&) = delete;
+
+    void lend(Game& game);
+    void keep() { is_kept_ = true; }
+
+private:
+    std::vector<std::pair<Game*, Memory>> lent_;
+    bool is_kept_ = false;
 };
 
 /// What one piece did.
@@ -55,6 +73,7 @@ public:
     static void fork(Game& game, Seed seed);
 
 private:
+    void ask_with_memory(const Bot& bot, std::span<Game* const> games);
     void deal(Game& game) const;
     void deal_orientation(Game& game, std::uint64_t move_number) const;
     Piece draw(Game& game) const;

@@ -16,8 +16,7 @@ constexpr std::array<std::pair<std::string_view, Input>, 7> kAnswerWords = {{{"l
 bool is_turn(Input input) { return input == Input::Clockwise || input == Input::Anticlockwise; }
 
 std::optional<FallingPiece> spawn_current(const Rules& rules, const Position& position) {
-    return FallingPiece::spawn(rules, position.board, position.pieces[0], position.counters.solid_rows,
-                               position.counters.orientation());
+    return FallingPiece::spawn(rules, position.board, position.pieces[0], position.counters);
 }
 
 /// Returns whether the piece has locked.

@@ -218,8 +218,7 @@ private:
     bool can_spawn(const Position& position) const {
         const int solid_rows = position.counters.solid_rows;
         return position.board.height() + solid_rows + kFarthestCell <= rules_.movement.spawn(rules_.field).y ||
-               FallingPiece::spawn(rules_, position.board, position.pieces[0], solid_rows,
-                                   position.counters.orientation());
+               FallingPiece::spawn(rules_, position.board, position.pieces[0], position.counters);
     }
 
     void lose(int i, Loss loss) {
@@ -276,7 +275,11 @@ void MatchLoop::play_round(std::span<const Contender> contenders, std::span<Matc
     for (const Match* match : matches) seats += match->seats.size();
     answers_.assign(seats, {});
     views_.resize(seats);
-    for (int bot = 0; const Contender& contender : contenders) ask(contender, bot++, matches);
+    {
+        MemoryLoan loan;
+        for (int bot = 0; const Contender& contender : contenders) ask(contender, bot++, matches, loan);
+        loan.keep();
+    }
 
     for (Answer* next = answers_.data(); Match * match : matches) {
         const std::span answers(std::exchange(next, next + match->seats.size()), match->seats.size());
@@ -308,7 +311,7 @@ bool MatchLoop::is_asked(const Seat& seat) const {
     return seat.is_alive() && !(rules_.versus.time_bank && seat.time_outs >= rules_.versus.time_bank->time_outs);
 }
 
-void MatchLoop::ask(const Contender& contender, int bot, std::span<Match* const> matches) {
+void MatchLoop::ask(const Contender& contender, int bot, std::span<Match* const> matches, MemoryLoan& loan) {
     positions_.clear();
     slots_.clear();
     for (std::size_t at = 0; Match * match : matches) {
@@ -317,6 +320,7 @@ void MatchLoop::ask(const Contender& contender, int bot, std::span<Match* const>
             if (seat.bot != bot || !is_asked(seat)) continue;
             views_[at] = match->view(i, rules_);
             seat.game.position.match = &views_[at];
+            if (contender.bot->keeps_memory()) loan.lend(seat.game);
             positions_.push_back(&seat.game.position);
             slots_.push_back(&answers_[at]);
         }

@@ -80,7 +80,7 @@ public:
 private:
     class Round;
 
-    void ask(const Contender& contender, int bot, std::span<Match* const> matches);
+    void ask(const Contender& contender, int bot, std::span<Match* const> matches, MemoryLoan& loan);
     bool is_asked(const Seat& seat) const;
 
     Rules rules_;

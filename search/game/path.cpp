@@ -6,8 +6,7 @@ namespace minolab {
 
 std::optional<TimedPiece> piece_in_play(const Rules& rules, const Position& position, Use use) {
     const auto spawn = [&](Piece piece) -> std::optional<TimedPiece> {
-        const auto falling = FallingPiece::spawn(rules, position.board, piece, position.counters.solid_rows,
-                                                 position.counters.orientation());
+        const auto falling = FallingPiece::spawn(rules, position.board, piece, position.counters);
         if (!falling) return std::nullopt;
         return TimedPiece(*falling,
                           rules.timing ? std::optional(rules.timing->at(position.counters.level)) : std::nullopt);
@@ -15,8 +14,8 @@ std::optional<TimedPiece> piece_in_play(const Rules& rules, const Position& posi
     const std::optional<TimedPiece> current = spawn(position.pieces[0]);
     if (!current || use == Use::Place) return current;
     if (use == Use::Skip) return position.counters.skips > 0 ? current : std::nullopt;
-    if (!rules.hold || (!position.held && position.pieces.size() < 2)) return std::nullopt;
-    return spawn(position.held ? *position.held : position.pieces[1]);
+    const std::optional<Piece> other = position.piece_from_hold();
+    return rules.hold && other ? spawn(*other) : std::nullopt;
 }
 
 std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags) {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "search/base/random.hpp"
 #include "search/game/bag.hpp"
@@ -21,6 +23,7 @@ public:
     Piece operator[](int i) const { return static_cast<Piece>(nibbles_ >> 4 * i & 7U); }
 
     void push_back(Piece piece) { nibbles_ |= static_cast<std::uint64_t>(piece) << 4 * size_++; }
+    void set_front(Piece piece) { nibbles_ = (nibbles_ & ~std::uint64_t{15}) | static_cast<std::uint64_t>(piece); }
     void pop_front() {
         nibbles_ >>= 4U;
         --size_;
@@ -40,6 +43,15 @@ inline bool is_i_soon(std::optional<Piece> held, const KnownPieces& known, int c
     for (int i = current + 1; i < known.size() && i <= current + kInSight; ++i) is_soon |= known[i] == Piece::I;
     return is_soon;
 }
+
+/// What a hold would bring into play: the held piece or, failing that, the one after the current one if it is known.
+inline std::optional<Piece> piece_from_hold(std::optional<Piece> held, const KnownPieces& known, int current = 0) {
+    return held || current + 1 >= known.size() ? held : known[current + 1];
+}
+
+/// What a bot keeps from one move of a game to the next, in a form of its own. It is plain numbers so that a copy of
+/// the game, or a checkpoint, plays on exactly alike.
+using Memory = std::vector<std::uint64_t>;
 
 inline constexpr int kMaxPlayers = 6;
 
@@ -79,6 +91,15 @@ struct Position {
     Counters counters;
     /// Null in a solo game. It is valid only during the call of the bot.
     const MatchView* match = nullptr;
+    /// For a bot that keeps memory, to read and write during its call. Null if the position is part of no game.
+    Memory* memory = nullptr;
+
+    std::optional<Piece> piece_from_hold() const { return minolab::piece_from_hold(held, pieces); }
+    /// Puts the current piece into hold, and makes current the one that this brings.
+    void swap_hold() {
+        const std::optional<Piece> freed = std::exchange(held, pieces[0]);
+        freed ? pieces.set_front(*freed) : pieces.pop_front();
+    }
 
     /// The time that is wanted for this move, or half of the bank if that is less.
     double seconds_within_bank(double wanted) const {

@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "search/base/error.hpp"
 #include "search/base/parallel.hpp"
-#include "search/bots/own_code.hpp"
 #include "search/moves/landing_list.hpp"
 
 namespace minolab::kubisme {
@@ -47,24 +45,21 @@ TimeLimits TimeLimits::of(double move_seconds, std::optional<double> bank_second
     return {std::min(move_seconds * 500 / 1200, 0.75 * hard), hard};
 }
 
-BeamSearcher::BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel)
+BeamSearcher::BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, Host host)
     : options_(spec.search),
-      cancel_(cancel),
-      scoring_(spec.terms, rules.field, spec.moment),
-      scale_(scoring_, options_),
-      context_(kernels_for(isa, spec.terms), scoring_.term_table(), rules, options_),
-      worths_(worths_of(scoring_, scale_)) {
-    if (scale_.blends())
-        throw InputError("Kubisme's search has no --blend; leave it at 1, or give --search expectimax");
-}
+      host_(host),
+      scorer_(spec.scorer(rules.field, isa)),
+      scale_(scorer_.scoring(), options_),
+      context_(scorer_, rules, options_.scope()),
+      worths_(worths_of(scorer_.scoring(), scale_)) {}
 
 void BeamSearcher::choose(PositionList positions, std::span<Decision> decisions) const {
     const auto decide = [&](std::size_t i) {
         const Analysis analysis = analyse(*positions[i]);
-        decisions[i] = {analysis.best.move, analysis.evaluations, analysis.best.flags};
+        decisions[i] = analysis.decision();
     };
     tbb::this_task_arena::isolate([&] { for_each_in_parallel(positions.size(), decide); });
-    if (Budget(cancel_).is_cancelled()) throw Cancelled();
+    host_.throw_if_cancelled();
 }
 
 Analysis BeamSearcher::deepen(const Position& position, const OnDepth& on_depth) const {
@@ -93,7 +88,7 @@ Analysis BeamSearcher::deepen(const Position& position, const OnDepth& on_depth)
             std::min(options_.nodes.value_or(UINT64_MAX), pass == last_pass ? UINT64_MAX : kMostNodes);
         // The first pass is always finished, so that there is a move.
         Budget budget =
-            pass == 1 ? Budget() : Budget(cancel_, most_nodes - std::min(most_nodes, tree.nodes()), deadline);
+            pass == 1 ? Budget() : Budget(host_.cancel, most_nodes - std::min(most_nodes, tree.nodes()), deadline);
         tree.deepen(pass, pass == last_pass, budget);
         if (pass > 1 && (budget.is_cancelled() || tree.nodes() > most_nodes)) break;
 

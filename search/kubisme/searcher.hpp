@@ -19,21 +19,19 @@ struct TimeLimits {
 
 class BeamSearcher final : public Searcher {
 public:
-    BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel = nullptr);
+    BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, Host host = {});
 
     void choose(PositionList positions, std::span<Decision> decisions) const override;
 
-    const Scoring& scoring() const override { return scoring_; }
     const ValueScale& scale() const override { return scale_; }
-    const Kernels& kernels() const override { return context_.kernels; }
 
 private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override;
     Analysis read(const Tree& tree, const Position& position, std::span<const Landing> legal) const;
 
     SearchOptions options_;
-    const CancelFlag* cancel_;
-    Scoring scoring_;
+    Host host_;
+    BotScorer scorer_;
     ValueScale scale_;
     SearchContext context_;
     Worths worths_;

@@ -140,15 +140,14 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
         if (!state.has_overflowed) add_moves(state, piece);
         ends[index_of(piece)] = children_.size();
     }
-    const std::span<const Term> terms = context_.term_table.all_terms();
-    const std::span<const Score> scores = moves_.score(terms);
+    const std::span<const Score> scores = moves_.score_in_full();
 
     const bool can_skip = state.side.counters.skips > 0 && !state.has_overflowed &&
                           (state.ply > 0 || FallingPiece::spawn(context_.rules, state.side.board, *pieces,
                                                                 state.side.counters.solid_rows)) &&
                           add_child(state, {Move{}, false}, skip_);
     std::optional<Node> skip;
-    if (can_skip) (skip = children_.back())->score = state.move_terms + skip_.score(terms).front();
+    if (can_skip) (skip = children_.back())->score = state.move_terms + skip_.score_in_full().front();
 
     node.first_list = static_cast<std::uint32_t>(lists_.size());
     const std::uint64_t nodes_before = nodes_;

@@ -8,6 +8,7 @@
 #include "search/base/budget.hpp"
 #include "search/kubisme/beliefs.hpp"
 #include "search/kubisme/moves.hpp"
+#include "search/searcher/options.hpp"
 
 namespace minolab::kubisme {
 

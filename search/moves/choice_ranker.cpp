@@ -18,7 +18,7 @@ constexpr auto kShapeHeights = [] {
 }  // namespace
 
 ChoiceRanker::ChoiceRanker(const SearchContext& context)
-    : context_(context), drops_(context.kernels, context.term_table) {
+    : context_(context), drops_(context.kernels, context.term_table, context.other_scorer) {
     if (!context.is_classic()) extra_ = std::make_unique<Extra>(context, drops_);
 }
 
@@ -103,9 +103,7 @@ void ChoiceRanker::add_skips_to_drops(std::span<const PieceSet> pieces, int keep
 }
 
 bool ChoiceRanker::can_spawn(int board, Piece piece) const {
-    const Counters& counters = extra_->counters[board];
-    return FallingPiece::spawn(context_.rules, *boards_[board], piece, counters.solid_rows, counters.orientation())
-        .has_value();
+    return FallingPiece::spawn(context_.rules, *boards_[board], piece, extra_->counters[board]).has_value();
 }
 
 void ChoiceRanker::score_skips() {
@@ -116,7 +114,7 @@ void ChoiceRanker::score_skips() {
     for (std::size_t i = 0; i < boards_.size(); ++i) {
         if (can_skip(i)) extra.scorer.add(*boards_[i], extra.counters[i], {}, {.use = Use::Skip});
     }
-    const Score* next = extra.scorer.score(context_.term_table.all_terms()).data();
+    const Score* next = extra.scorer.score_in_full().data();
     for (std::size_t i = 0; i < boards_.size(); ++i) extra.skip_scores[i] = can_skip(i) ? *next++ : kIllegal;
 }
 

@@ -24,8 +24,7 @@ constexpr int generation_order(Move move, MoveFlags flags, bool is_drop) {
 
 struct HoldState {
     std::optional<Piece> held;
-    /// What a hold would bring into play: the held piece or, failing that, the next one if it is known.
-    std::optional<Piece> spare;
+    std::optional<Piece> spare;  ///< As `piece_from_hold`.
 };
 
 /// Scratch space for one batch at a time. In the classic game it is only the DropRanker.

@@ -76,15 +76,44 @@ void DropRanker::rank_scattered(BoardList boards, std::span<const std::uint16_t>
 
 /// Returns the candidates that the call added.
 std::span<Candidate> DropRanker::call_kernel(BoardList boards, PieceSet pieces, int keep) {
-    const std::size_t room = kept_count_ + boards.size() * pieces.size() * std::min(keep, kMaxDrops);
+    const int kernel_keeps = other_ != nullptr ? kMaxDrops : keep;
+    const std::size_t room = kept_count_ + boards.size() * pieces.size() * std::min(kernel_keeps, kMaxDrops);
     if (kept_.size() < room) kept_.resize(room);
     Candidate* const added = kept_.data() + kept_count_;
     const Ranking out{kernel_best_.data(), kernel_legal_.data(), added,
                       barred_ != nullptr ? kernel_barred_.data() : nullptr,
                       facts_ != nullptr ? kernel_facts_.data() : nullptr};
-    const std::size_t count = kernels_.rank_drops(term_table_, boards, pieces, keep, out);
+    std::size_t count = kernels_.rank_drops(term_table_, boards, pieces, kernel_keeps, out);
+    if (other_ != nullptr) count = rank_again(boards, pieces, keep, {added, count});
     kept_count_ += count;
     return {added, count};
+}
+
+/// Adds the other scorer's part to every drop, and moves the best to the front. Returns how many those are.
+std::size_t DropRanker::rank_again(BoardList boards, PieceSet pieces, int keep, std::span<Candidate> drops) {
+    parents_.clear();
+    moves_.clear();
+    scores_.clear();
+    for (const Candidate& drop : drops) {
+        parents_.push_back(boards[drop.parent]);
+        moves_.push_back(drop.move);
+        scores_.push_back(drop.score);
+    }
+    other_->add_scores({parents_, moves_.data()}, buffers_, scores_.data());
+    for (std::size_t i = 0; i < drops.size(); ++i) drops[i].score = scores_[i];
+
+    std::size_t kept = 0;
+    for (auto first = drops.begin(), end = first; first != drops.end(); first = end) {
+        const Piece piece = first->move.piece();
+        while (end != drops.end() && end->parent == first->parent && end->move.piece() == piece) ++end;
+        const auto count = std::min<std::ptrdiff_t>(keep, end - first);
+        std::ranges::partial_sort(first, first + std::max<std::ptrdiff_t>(count, 1), end, {},
+                                  [](const Candidate& drop) { return std::pair(-drop.score, drop.move); });
+        const int earlier_pieces = std::popcount(pieces.bits & (PieceSet::of(piece).bits - 1U));
+        kernel_best_[earlier_pieces * boards.size() + first->parent] = first->score;
+        for (const Candidate& drop : std::span(first, count)) drops[kept++] = drop;
+    }
+    return kept;
 }
 
 }  // namespace minolab

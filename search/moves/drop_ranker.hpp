@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/kernels.hpp"
+#include "search/score/scorer.hpp"
 
 namespace minolab {
 
@@ -25,7 +25,9 @@ using BarredDrops = PerPiece<std::uint64_t>;
 /// Scratch space for one batch at a time.
 class DropRanker {
 public:
-    DropRanker(const Kernels& kernels, const TermTable& term_table) : kernels_(kernels), term_table_(term_table) {}
+    /// `other` scores each drop's board too, if it is given.
+    DropRanker(const Kernels& kernels, const TermTable& term_table, const Scorer* other = nullptr)
+        : kernels_(kernels), term_table_(term_table), other_(other) {}
 
     /// Scores every drop of pieces[i] on boards[i], and keeps the best `keep` for each board and piece.
     /// `facts` has an entry for each board, as in Ranking::facts.
@@ -45,8 +47,11 @@ private:
     void rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep);
     std::span<Candidate> call_kernel(BoardList boards, PieceSet pieces, int keep);
 
+    std::size_t rank_again(BoardList boards, PieceSet pieces, int keep, std::span<Candidate> drops);
+
     const Kernels& kernels_;
     const TermTable& term_table_;
+    const Scorer* other_;
     PerPiece<Score> best_{};
     PerBoard<std::uint16_t> legal_{};
     std::vector<Candidate> kept_;
@@ -60,6 +65,12 @@ private:
     std::vector<std::uint64_t> kernel_barred_;
     const Facts* facts_ = nullptr;
     std::vector<Facts> kernel_facts_;
+
+    // Every drop, as the other scorer takes them.
+    std::vector<const Board*> parents_;
+    std::vector<Move> moves_;
+    std::vector<Score> scores_;
+    ScoreBuffers buffers_;
 };
 
 }  // namespace minolab

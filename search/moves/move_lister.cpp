@@ -30,8 +30,7 @@ std::vector<ListedMove> MoveLister::list(PositionList positions) const {
             pieces.push_back(PieceSet::of(position.pieces[0]));
             if (context_.is_classic()) continue;
             ranker->counters(i) = position.counters;
-            HoldState& hold = ranker->hold(i) = {position.held, position.held};
-            if (rules().hold && !hold.held && position.pieces.size() > 1) hold.spare = position.pieces[1];
+            ranker->hold(i) = {position.held, rules().hold ? position.piece_from_hold() : std::nullopt};
         }
         ranker->rank(boards, pieces, 0, kKeepAll);
 

@@ -99,7 +99,7 @@ void PlacementRanker::land(BoardList boards, std::span<const Counters> counters,
             scorer_.add(*boards[board], counters[board], landing.move, {landing.spin});
         }
     }
-    const std::span<const Score> scores = scorer_.score(context_.term_table.all_terms());
+    const std::span<const Score> scores = scorer_.score_in_full();
     for (std::size_t i = 0; Landing landing : listed) {
         landing.parent = indexes[landing.parent];
         Tally& tally = tallies_[index_of(piece)][landing.parent];

@@ -27,12 +27,13 @@ int open_height_under(const Rules& rules) {
 }
 
 SearchContext::SearchContext(const Kernels& kernels_to_use, const TermTable& table_to_use, Rules rules_to_use,
-                             const SearchOptions& options)
+                             MoveScope scope, const Scorer* other)
     : kernels(kernels_to_use),
       term_table(table_to_use),
+      other_scorer(other),
       rules(std::move(rules_to_use)),
-      moves_(options.moves.value_or(rules.moves)),
-      reach_plies_(moves_ == MoveSet::Drop ? 0 : options.reach_plies) {
+      moves_(scope.moves_under(rules)),
+      reach_plies_(scope.plies_under(rules)) {
     drops_need_no_facts_ = !rules.hold && term_table.fact_terms().empty() && rules.field.overflow == Overflow::Before;
     reach_tables_ = list_reach_tables(rules, rules.solid_row_every > 0 ? rules.field.height : 0);
     carefree_heights_.fill(rules.field.height);
@@ -126,12 +127,19 @@ void MoveScorer::grow() {
 }
 
 std::span<const Score> MoveScorer::score(std::span<const Term> terms) {
-    const BoardList boards(boards_.data(), std::exchange(size_, 0));
-    scores_.assign(boards.size(), 0);
-    if (!boards.empty() && !terms.empty()) {
-        const Move* const moves = moves_[0].exists() ? moves_.data() : nullptr;
-        context_.kernels.score_with_facts(context_.term_table, terms, boards, moves, facts_.data(), scores_.data());
+    const ScoreBatch added = batch();
+    scores_.assign(std::exchange(size_, 0), 0);
+    if (!scores_.empty() && !terms.empty()) {
+        context_.kernels.score_with_facts(context_.term_table, terms, added.parents, added.moves, facts_.data(),
+                                          scores_.data());
     }
+    return scores_;
+}
+
+std::span<const Score> MoveScorer::score_in_full() {
+    const ScoreBatch added = batch();
+    score(context_.term_table.all_terms());
+    if (context_.other_scorer != nullptr) context_.other_scorer->add_scores(added, buffers_, scores_.data());
     return scores_;
 }
 

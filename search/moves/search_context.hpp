@@ -7,7 +7,8 @@
 #include "kernels/reach.hpp"
 #include "search/game/position.hpp"
 #include "search/moves/facts_memo.hpp"
-#include "search/searcher/options.hpp"
+#include "search/moves/scope.hpp"
+#include "search/score/bot_scorer.hpp"
 
 namespace minolab {
 
@@ -21,9 +22,11 @@ int open_height_under(const Rules& rules);
 
 class SearchContext {
 public:
-    /// The kernels and the term table must outlive it.
-    SearchContext(const Kernels& kernels_to_use, const TermTable& table_to_use, Rules rules_to_use,
-                  const SearchOptions& options);
+    /// The kernels, the term table and the scorer must outlive it.
+    SearchContext(const Kernels& kernels_to_use, const TermTable& table_to_use, Rules rules_to_use, MoveScope scope,
+                  const Scorer* other = nullptr);
+    SearchContext(const BotScorer& scorer, const Rules& rules_to_use, MoveScope scope)
+        : SearchContext(scorer.kernels(), scorer.scoring().term_table(), rules_to_use, scope, scorer.other()) {}
 
     const ReachTable& reach_table(Piece piece, int solid_rows, int orientation = 0) const {
         return reach_tables_[reach_index(rules, piece, solid_rows, orientation)];
@@ -49,6 +52,7 @@ public:
 
     const Kernels& kernels;
     const TermTable& term_table;
+    const Scorer* const other_scorer;  ///< As BotScorer::other.
     const Rules rules;
 
 private:
@@ -92,9 +96,14 @@ public:
 
     /// Scores what has been added, in that order, and forgets it. Either every move exists or none does.
     std::span<const Score> score(std::span<const Term> terms);
+    /// The same by all the terms and the other scorer.
+    std::span<const Score> score_in_full();
 
 private:
     void grow();
+    ScoreBatch batch() const {
+        return {{boards_.data(), size_}, size_ > 0 && moves_[0].exists() ? moves_.data() : nullptr};
+    }
 
     const SearchContext& context_;
     std::size_t size_ = 0;
@@ -103,6 +112,7 @@ private:
     std::vector<Move> moves_;
     std::vector<Facts> facts_;
     std::vector<Score> scores_;
+    ScoreBuffers buffers_;
 };
 
 }  // namespace minolab

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace minolab {
 namespace {
@@ -23,7 +22,7 @@ void add_or_merge(std::vector<TermSpec>& terms, const TermSpec& added) {
 
 std::string preset_key(const TermSpec& term) { return term.name.empty() ? name_of(term.probe) : term.name; }
 
-double tidied(double weight) { return std::strtod(fmt::format("{:.13e}", weight).c_str(), nullptr); }
+double tidied(double weight) { return number_in(fmt::format("{:.13e}", weight)); }
 
 void apply_preset(std::vector<TermSpec>& terms, const std::vector<ConditionSpec>& when,
                   std::vector<TermSpec> replacements) {

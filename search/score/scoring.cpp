@@ -33,9 +33,7 @@ int decimals_in(const TermSpec& spec) {
 }
 
 /// Read from text, which every C library rounds alike; std::pow makes no such promise.
-double shifted(double value, int decimals) {
-    return value * std::strtod(fmt::format("1e{}", decimals).c_str(), nullptr);
-}
+double shifted(double value, int decimals) { return value * number_in(fmt::format("1e{}", decimals)); }
 
 double whole(double value, int decimals) { return std::round(shifted(value, decimals)); }
 
@@ -58,8 +56,12 @@ double largest_magnitude(const TermSpec& spec, int decimals, const Field& field)
     return largest * points_per_step(spec) * (spec.times ? bound(*spec.times, field) : 1);
 }
 
-bool fits(const std::vector<TermSpec>& specs, int decimals, const Field& field) {
-    double sum = 0;
+double room_for(const ScorerSpec* other, int decimals) {
+    return other == nullptr ? 0 : whole(other->largest, decimals) * kHalves;
+}
+
+bool fits(const std::vector<TermSpec>& specs, int decimals, const Field& field, const ScorerSpec* other) {
+    double sum = room_for(other, decimals);
     for (const TermSpec& spec : specs) sum += largest_magnitude(spec, decimals, field);
     return sum < std::numeric_limits<Score>::max();
 }
@@ -99,8 +101,14 @@ void round_in_place(TermSpec& spec, int decimals) {
 
 }  // namespace
 
+double number_in(const std::string& text) {
+    double number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return number;
+}
+
 double rounded_to(double value, int decimals) {
-    return std::strtod(fmt::format("{:.0f}e{}", whole(value, decimals), -decimals).c_str(), nullptr);
+    return number_in(fmt::format("{:.0f}e{}", whole(value, decimals), -decimals));
 }
 
 std::vector<double> PowerCurve::tabulate() const {
@@ -122,19 +130,21 @@ std::string name_of(Probe probe) {
     return info.values(kMaxWidth) == 1 ? std::string(info.name) : fmt::format("{}[{}]", info.name, probe.column);
 }
 
-Scoring::Scaled Scoring::scale(std::vector<TermSpec> specs, const Field& field) {
-    int needed = 0;
+Scoring::Scaled Scoring::scale(std::vector<TermSpec> specs, const Field& field, const ScorerSpec* other) {
+    int needed = other == nullptr ? 0 : other->decimals;
     for (TermSpec& spec : specs) {
         if (spec.power) spec.curve = spec.power->tabulate();
         check(spec, field);
         needed = std::max(needed, decimals_in(spec));
     }
     Scaled scaled{.specs = std::move(specs), .decimals = std::min(needed, kMostDecimals)};
-    while (!fits(scaled.specs, scaled.decimals, field)) {
+    while (!fits(scaled.specs, scaled.decimals, field, other)) {
         if (--scaled.decimals < -kMostDecimals)
             throw InputError("the bot's weights are too large; scale them all down");
     }
 
+    scaled.room = static_cast<Score>(room_for(other, scaled.decimals));
+    scaled.rounded = other != nullptr && scaled.decimals < other->decimals;
     for (TermSpec& spec : scaled.specs) {
         const TermSpec written = spec;
         round_in_place(spec, scaled.decimals);
@@ -151,13 +161,12 @@ Scoring::Scaled Scoring::scale(std::vector<TermSpec> specs, const Field& field) 
         for (const ConditionSpec& condition : spec.when) when.push_back(in_steps(condition));
         // The views stay valid: moving a vector leaves its elements where they are.
         scaled.terms.push_back({spec.probe, curve.empty() ? points(spec.weight) : 0, curve, spec.times, when});
-        scaled.terms.back().judge = spec.judge.get();
     }
     return scaled;
 }
 
-Scoring::Scoring(std::vector<TermSpec> specs, Field field, Moment moment)
-    : scaled_(scale(std::move(specs), field)),
+Scoring::Scoring(std::vector<TermSpec> specs, Field field, Moment moment, const ScorerSpec* other)
+    : scaled_(scale(std::move(specs), field, other)),
       sorted_terms_(scaled_.terms),
       term_table_(field, sorted_terms_, moment) {}
 
@@ -165,7 +174,7 @@ double Scoring::points_per_unit() const { return shifted(kHalves, scaled_.decima
 
 std::int64_t Scoring::below_any_path(int moves) const {
     // Lowest for the leaf's board and for each move, less the most that the moves before a death could have earned.
-    std::int64_t lowest = -1;
+    std::int64_t lowest = -1 - std::int64_t{scaled_.room};
     for (const Term& term : scaled_.terms) {
         std::int64_t low = std::min(term.weight, 0) * std::int64_t{bound(term.probe, term_table_.field())};
         std::int64_t high = std::max(term.weight, 0) * std::int64_t{bound(term.probe, term_table_.field())};

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <limits>
-#include <memory>
+
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "kernels/term_table.hpp"
+#include "search/score/scorer.hpp"
 
 namespace minolab {
 
@@ -44,10 +44,12 @@ struct TermSpec {
     std::optional<PowerCurve> power{};
     /// Terms of one name make one share of the score, and a preset replaces them together.
     std::string name{};
-    /// Code that scores the board, which only `judged_term` sets.
-    std::shared_ptr<const Judge> judge{};
+
     bool operator==(const TermSpec&) const = default;
 };
+
+/// The number that this text stands for, whatever the locale.
+double number_in(const std::string& text);
 
 /// To this many places after the point, alike on every machine.
 double rounded_to(double value, int decimals);
@@ -59,7 +61,8 @@ std::string name_of(Probe probe);
 /// that makes them whole or, if a score could then overflow, rounded to the most digits that are safe.
 class Scoring {
 public:
-    Scoring(std::vector<TermSpec> specs, Field field, Moment moment);
+    /// It leaves room and decimals for another scorer, if there is one.
+    Scoring(std::vector<TermSpec> specs, Field field, Moment moment, const ScorerSpec* other = nullptr);
     Scoring(const Scoring&) = delete;
     Scoring& operator=(const Scoring&) = delete;
 
@@ -86,8 +89,9 @@ private:
         std::vector<std::vector<Condition>> conditions{};
         int decimals = 0;
         bool rounded = false;
+        Score room = 0;  ///< For the other scorer.
     };
-    static Scaled scale(std::vector<TermSpec> specs, const Field& field);
+    static Scaled scale(std::vector<TermSpec> specs, const Field& field, const ScorerSpec* other);
 
     Scaled scaled_;
     std::vector<Term> sorted_terms_;

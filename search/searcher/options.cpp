@@ -34,8 +34,7 @@ TreeSize expected_tree(const SearchOptions& options, int depth, const Rules& rul
 TreeSize largest_tree(const SearchOptions& options, int depth, const Rules& rules, int known) {
     int placements = drops_of(Piece::T, rules.field.width);
     // A shape can rest in every other row of a column, with each spin.
-    if (options.moves.value_or(rules.moves) != MoveSet::Drop)
-        placements *= (rules.field.height / 2 + 1) * kSpins.size();
+    if (options.scope().moves_under(rules) != MoveSet::Drop) placements *= (rules.field.height / 2 + 1) * kSpins.size();
     // The first hold uses up a known piece.
     return tree_with(with_hold(rules) * placements + (rules.has_skips() ? 1 : 0), options, depth, rules,
                      std::max(known - (rules.hold ? 1 : 0), 1));

@@ -4,22 +4,16 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "search/base/random.hpp"
-#include "search/game/rules.hpp"
+#include "search/moves/scope.hpp"
 
 namespace minolab {
 
-inline constexpr int kMaxDepth = 12;
-
-/// A beam width that keeps every child.
-inline constexpr int kKeepAll = 1000;
-
 /// Whether the order that pieces are sampled from depends on the pieces drawn above, or on the ply alone.
 enum class Sampling : std::uint8_t { ByPath, ByPly };
-
-enum class SearchKind : std::uint8_t { Expectimax, Kubisme };
 
 /// Which of equally good moves is played: the first in generation order, or the first by the guideline's states 0, R,
 /// 2 and L, and then from the left. The beam always goes by generation order.
@@ -45,7 +39,8 @@ struct SearchOptions {
     int reach_plies = kMaxDepth;
     /// In a match, a forced win in up to this many moves is played, whatever its score.
     int win_plies = 2;
-    SearchKind kind = SearchKind::Expectimax;
+    /// Names a row of the searchers' table.
+    std::string searcher = "expectimax";
     /// The pieces of the first, second... chance ply, in place of random ones.
     std::vector<PieceSet> sample_pieces{};
     Ties ties = Ties::Generation;
@@ -54,6 +49,7 @@ struct SearchOptions {
     /// On a stack up to this height, it looks no further than the current piece.
     std::optional<int> calm_height{};
 
+    MoveScope scope() const { return {moves, reach_plies}; }
     bool is_calm(const Board& board) const { return calm_height && board.height() <= *calm_height; }
     int depth_on(const Board& board) const { return is_calm(board) ? 1 : depth; }
     bool has_budget() const { return nodes || move_seconds; }

@@ -1,44 +1,20 @@
 #include "search/searcher/searcher.hpp"
 
-#include "search/bots/own_code.hpp"
-#include "search/bots/wrappers.hpp"
-#include "search/expectimax/searcher.hpp"
-#include "search/kubisme/searcher.hpp"
+#include "search/base/error.hpp"
+#include "search/moves/choice_ranker.hpp"
 
 namespace minolab {
-namespace {
 
-std::unique_ptr<Searcher> make_inner(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel) {
-    if (spec.search.kind == SearchKind::Kubisme)
-        return std::make_unique<kubisme::BeamSearcher>(spec, rules, isa, cancel);
-    return std::make_unique<ExpectimaxSearcher>(spec, rules, isa, cancel);
+bool RatedMove::is_better_than(const RatedMove& other, Ties ties) const {
+    if (value != other.value) return value > other.value;
+    const auto order = [&](const RatedMove& one) {
+        return generation_order(ties == Ties::Scan ? numbered_by_scan(one.move) : one.move, one.flags, one.is_drop);
+    };
+    return order(*this) < order(other);
 }
 
-}  // namespace
-
-SpecialUse Searcher::use_special(const Position& position, Special head) const {
-    if (!special_policy_) return SpecialUse::wait();
-    return special_policy_->decide(position, head, [&](const Position& player) {
-        const Facts facts = facts_of(player.counters, {}, player.counters);
-        double worth = 0;
-        for (const Term& term : scoring().terms()) {
-            if (is_move_term(term)) continue;
-            Score share = 0;
-            kernels().score_with_facts(scoring().term_table(), {&term, 1}, std::array{&player.board}, nullptr, &facts,
-                                       &share);
-            worth += share;
-        }
-        return worth;
-    });
-}
-
-std::unique_ptr<Searcher> make_searcher(const BotSpec& spec, const Rules& rules, Isa isa, const CancelFlag* cancel) {
-    std::unique_ptr<Searcher> searcher = make_inner(spec, rules, isa, cancel);
-    if (spec.code && spec.code->make_bot) searcher = overruled(std::move(searcher), spec, rules, cancel);
-    if (spec.search.lag) searcher = lagging(std::move(searcher), rules, *spec.search.lag, cancel);
-    if (spec.resigns) searcher = resigning(std::move(searcher));
-    searcher->set_special_policy(spec.specials);
-    return searcher;
+void Host::throw_if_cancelled() const {
+    if (Budget(cancel).is_cancelled()) throw Cancelled();
 }
 
 }  // namespace minolab

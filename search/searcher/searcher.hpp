@@ -1,28 +1,27 @@
-// A bot made of terms and a search. Commands know this interface alone, whichever search stands behind it.
+// A bot that can also show its reasons. Commands know this interface alone, whichever search stands behind it.
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <string>
+#include <string_view>
 #include <vector>
 
-#include "search/expectimax/expectimax.hpp"
-#include "search/searcher/special_policy.hpp"
+#include "search/base/budget.hpp"
+#include "search/searcher/bot_spec.hpp"
+#include "search/searcher/value.hpp"
 
 namespace minolab {
 
-struct OwnCode;  // search/bots/own_code.hpp
+struct RatedMove {
+    Move move;
+    Value value = 0;
+    MoveFlags flags{};
+    bool is_drop = true;
 
-/// A bot as data.
-struct BotSpec {
-    std::string name;
-    std::vector<TermSpec> terms;
-    Moment moment = Moment::AfterClear;
-    SearchOptions search;
-    std::optional<SpecialPolicy> specials{};
-    bool resigns = false;
-    std::shared_ptr<const OwnCode> code{};
-    bool operator==(const BotSpec&) const = default;
+    /// Whether there is a move or a skip.
+    bool exists() const { return move.exists() || flags.use == Use::Skip; }
+    /// Of equal values, the earlier move in that order is the better.
+    bool is_better_than(const RatedMove& other, Ties ties = Ties::Generation) const;
+    bool operator==(const RatedMove&) const = default;
 };
 
 /// One whole depth of one position.
@@ -33,9 +32,26 @@ struct Analysis {
     std::uint64_t evaluations = 0;      ///< Of this depth and all before it.
     /// False for a pass of Kubisme's that its time cut short. The moves are then those of the tree as it stood.
     bool is_whole = true;
+    /// Why the search ended here, in words, if that was not its depth, its budget or a cancellation.
+    std::string_view stopped{};
+
+    Decision decision() const { return {best.move, evaluations, best.flags}; }
 };
 
 using OnDepth = std::function<void(const Analysis&)>;
+
+/// What a searcher has of the program that runs it.
+struct Host {
+    using Warn = void (*)(std::string_view);
+    Host(
+        const CancelFlag* flag = nullptr, Warn sink = [](std::string_view) {})
+        : cancel(flag), warn(sink) {}
+
+    const CancelFlag* cancel;  ///< When it is set, `choose` throws Cancelled and `analyse` stops deepening.
+    Warn warn;                 ///< Hears when a move was searched otherwise than the options ask.
+
+    void throw_if_cancelled() const;
+};
 
 class Searcher : public Bot {
 public:
@@ -47,23 +63,11 @@ public:
     /// What `choose` plays in place of the move that `analyse` finds, because it wins the match by force.
     virtual std::optional<Action> forced_win(const Position& /*position*/) const { return std::nullopt; }
 
-    /// By the policy, which compares fields by their board terms. Without one it waits.
-    SpecialUse use_special(const Position& position, Special head) const override;
-    void set_special_policy(const std::optional<SpecialPolicy>& policy) { special_policy_ = policy; }
-
-    virtual const Scoring& scoring() const = 0;
     /// What the values of an Analysis mean.
     virtual const ValueScale& scale() const = 0;
-    virtual const Kernels& kernels() const = 0;
 
 private:
     virtual Analysis deepen(const Position& position, const OnDepth& on_depth) const = 0;
-
-    std::optional<SpecialPolicy> special_policy_;
 };
-
-/// The searcher that the spec names. When `cancel` is set, `choose` throws Cancelled and `analyse` stops deepening.
-std::unique_ptr<Searcher> make_searcher(const BotSpec& spec, const Rules& rules, Isa isa,
-                                        const CancelFlag* cancel = nullptr);
 
 }  // namespace minolab

@@ -25,6 +25,8 @@ inline double default_death(const Scoring& scoring) {
 class ValueScale {
 public:
     ValueScale(const Scoring& scoring, const SearchOptions& options);
+    /// For a searcher without terms, whose values count so many to the unit.
+    ValueScale(double values_per_unit, Value death) : points_per_unit_(values_per_unit), death_(death) {}
 
     Value of(Score score) const { return score * per_point_; }
     Value death() const { return death_; }
@@ -42,7 +44,7 @@ private:
     double points_per_unit_;
     Value per_point_ = 1;
     Value death_ = 0;
-    WideValue blend_;
+    WideValue blend_ = WideValue{1} << kBlendBits;
 };
 
 }  // namespace minolab

@@ -77,7 +77,7 @@ int WinBounds::most_attack(const Position& attacker, PieceSet pieces, int moves,
     int to_fill = width * board.height();
     Column covered = 0;
     for (int x = 0; x < width; ++x) {
-        const int height = static_cast<int>(std::bit_width(2 * board.columns[x] + 1)) - 1;
+        const int height = height_of(board.columns[x]);
         to_fill -= height;
         covered |= ~board.columns[x] & ((Column{1} << height) - 1);
     }
@@ -103,7 +103,7 @@ bool WinBounds::can_make(const Board& board, const Counters& counters, Move move
     const int bottom = move.y() + counters.solid_rows;
     if (bottom + move.shape().height() > rules_.movement.skyline(rules_.field)) return false;
     if (board.height() + counters.solid_rows <= open_height_) return true;
-    const auto start = FallingPiece::spawn(rules_, board, move.piece(), counters.solid_rows, counters.orientation());
+    const auto start = FallingPiece::spawn(rules_, board, move.piece(), counters);
     return start && has_plain_route(*start, move);
 }
 
@@ -130,8 +130,7 @@ int WinBounds::spare_rows(const Position& defender, int moves, int enough) const
             if (i < rounds && !can_make(boards[i], counters, drops[i])) return false;
         }
         const Piece next = rounds < defender.pieces.size() ? defender.pieces[rounds] : Piece::O;
-        return FallingPiece::spawn(rules_, boards[rounds], next, counters.solid_rows, counters.orientation())
-            .has_value();
+        return FallingPiece::spawn(rules_, boards[rounds], next, counters).has_value();
     };
     int rows = std::min(enough, rules_.field.height - boards[rounds].height() - defender.counters.solid_rows);
     while (rows >= 0 && !lives_through(rows)) --rows;

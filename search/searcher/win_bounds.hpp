@@ -9,17 +9,8 @@ namespace minolab {
 /// Calls visit(move) for each drop from above, in generation order, whether or not it stays in the field.
 template <class Visit>
 void for_each_drop(const Board& board, int width, Piece piece, Visit visit) {
-    std::array<int, kMaxWidth + 4> heights{};
-    for (int x = 0; x < width; ++x) heights[x] = static_cast<int>(std::bit_width(2 * board.columns[x] + 1)) - 1;
-    for (int index = first_shape(piece); index < end_shape(piece); ++index) {
-        const Shape& shape = kShapes[index];
-        std::array<int, 4> bottoms = {kMaxHeight, kMaxHeight, kMaxHeight, kMaxHeight};
-        for (int i = 0; i < shape.width; ++i) bottoms[i] = shape.bottom(i);
-        for (int x = 0; x + shape.width <= width; ++x) {
-            int y = 0;
-            for (int i = 0; i < 4; ++i) y = std::max(y, heights[x + i] - bottoms[i]);
-            visit(Move::at(index, x, y));
-        }
+    for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
+        for (int x = 0; x + kShapes[shape].width <= width; ++x) visit(board.drop(shape, x));
     }
 }
 

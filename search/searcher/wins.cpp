@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "search/game/falling.hpp"
-
 #include "search/moves/landing_list.hpp"
 #include "search/moves/search_context.hpp"
 
@@ -127,8 +126,8 @@ private:
             });
         };
         add(current, Use::Place);
-        if (rules_.hold && (position.held || position.pieces.size() > 1)) {
-            add(position.held ? *position.held : position.pieces[1], Use::Hold);
+        if (const std::optional<Piece> other = position.piece_from_hold(); rules_.hold && other) {
+            add(*other, Use::Hold);
         } else if (rules_.hold && is_opponent) {
             for (const Piece piece : PieceSet::all()) add(piece, Use::Hold);
         }
@@ -139,8 +138,7 @@ private:
     /// The side must know its current piece.
     Side after(Side side, Action action) const {
         Position& position = side.position;
-        if (action.flags.use == Use::Hold && !std::exchange(position.held, position.pieces[0]))
-            position.pieces.pop_front();
+        if (action.flags.use == Use::Hold) position.swap_hold();
         if (position.pieces.size() > 0) position.pieces.pop_front();
         Outcome outcome = play(position.board, action.move, action.flags, rules_.field.width);
         outcome.leaves_board_empty &= side.buried == 0;
@@ -232,7 +230,7 @@ WinFinder::WinFinder(const Kernels& kernels, const Rules& rules, const SearchOpt
     : kernels_(kernels),
       rules_(rules),
       plies_(std::min(options.win_plies, options.depth)),
-      reach_plies_(options.moves.value_or(rules.moves) == MoveSet::Drop ? 0 : options.reach_plies),
+      reach_plies_(options.scope().plies_under(rules)),
       bounds_(rules_, reach_plies_ == 0) {
     const bool has_attack = rules.attack != Award{} || rules.points_per_attack > 0;
     if (!has_attack || rules.garbage_every > 0) plies_ = 0;

@@ -2,6 +2,7 @@
 
 #include "experiments/io/numbers.hpp"
 #include "search/bots/wrappers.hpp"
+#include "search/moves/search_context.hpp"
 
 namespace minolab::watch {
 namespace {
@@ -88,9 +89,10 @@ void Driver::steer(int lag) {
         return perform(best.flags.use == Use::Hold ? Input::Hold : Input::Skip);
     }
 
-    const Fitness one_ply = one_ply_fitness(player_->bot().kernels(), player_->bot().scoring(), rules_, position_);
+    const Fitness one_ply = one_ply_fitness(player_->scorer(), rules_, position_);
     if (!fitness_) {
-        fitness_ = analysed_fitness(player_->bot(), rules_, position_, thought_.analysis, use_);
+        fitness_ =
+            analysed_fitness(player_->bot().scale(), player_->scorer(), rules_, position_, thought_.analysis, use_);
         // Of equal placements, a bot with a lag of its own takes the nearest, and any other the one that it chose.
         if (!player_->setup().bot.search.lag && best.flags.use == use_)
             fitness_ = preferring({{best.move, best.flags.spin}}, fitness_);

@@ -29,11 +29,12 @@ TEST_CASE("without lag the move map reaches a placement as good as the search's,
         spec.terms.push_back({{Feature::TSpin}, 50});
         spec.search.moves = MoveSet::Reach;
         const ExpectimaxSearcher bot(spec, rules, best_isa());
+        const BotScorer scorer = spec.scorer(rules.field, best_isa());
         Dice dice(7);
         for (int trial = 0; trial < 40; ++trial) {
             INFO(name << ", trial " << trial);
             const Position position = facing(dice.piece(), random_board(dice, rules.field, 10));
-            const Fitness fitness = one_ply_fitness(bot.kernels(), bot.scoring(), rules, position);
+            const Fitness fitness = one_ply_fitness(scorer, rules, position);
             const RatedMove best = bot.analyse(position).best;
             const TimedPiece piece = piece_in_play(rules, position).value();
             CHECK(fitness(fly(piece, 0, fitness).placement) == bot.scale().in_weight_units(best.value));

@@ -4,6 +4,7 @@
 
 #include "experiments/formats/bot_file.hpp"
 #include "kernels/reference/grid.hpp"
+#include "search/expectimax/searcher.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 

@@ -203,7 +203,7 @@ TEST_CASE("every move of Kubisme's search can be made with real inputs, under an
             Rules rules = load_rules(rule_set);
             rules.garbage_every = 3;  // which brings on the endgame
             BotSpec spec = load_bot(name).bot;
-            spec.search.kind = SearchKind::Kubisme;
+            spec.search.searcher = "kubisme";
             spec.search.depth = 2;
             const auto bot = make_searcher(spec, rules, best_isa());
             GameLoop loop(rules);

@@ -1,4 +1,4 @@
-#include "experiments/player/kubisme_log.hpp"
+#include "search/kubisme/log.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "search/game/inputs.hpp"
 
-namespace minolab {
+namespace minolab::kubisme {
 namespace {
 
 std::string logged_score(double score) {
@@ -19,8 +19,8 @@ std::string logged_score(double score) {
 
 }  // namespace
 
-std::string kubisme_log_line(const Rules& rules, const Position& position, const Analysis& analysis,
-                             const ValueScale& scale, double seconds) {
+std::string log_line(const Rules& rules, const Position& position, const Analysis& analysis, const ValueScale& scale,
+                     double seconds) {
     const std::uint64_t round = position.match != nullptr ? position.match->round : position.move_number + 1;
     const double thousands = static_cast<double>(analysis.evaluations) / 1000;
     const RatedMove& best = analysis.best;
@@ -30,4 +30,4 @@ std::string kubisme_log_line(const Rules& rules, const Position& position, const
                        seconds > 0 ? thousands / seconds : 0, write_answer(path));
 }
 
-}  // namespace minolab
+}  // namespace minolab::kubisme

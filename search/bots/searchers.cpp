@@ -1,0 +1,62 @@
+#include "search/bots/searchers.hpp"
+
+#include <algorithm>
+
+#include "search/base/error.hpp"
+#include "search/bots/wrappers.hpp"
+#include "search/expectimax/searcher.hpp"
+#include "search/kubisme/log.hpp"
+#include "search/kubisme/searcher.hpp"
+
+namespace minolab {
+namespace {
+
+template <class Kind>
+std::unique_ptr<Searcher> make_kind(const BotSpec& spec, const Rules& rules, Isa isa, Host host) {
+    return std::make_unique<Kind>(spec, rules, isa, host);
+}
+
+}  // namespace
+
+bool SearcherKind::takes(std::string_view option) const {
+    return option == "search" || option == "input_lag" || std::ranges::count(options, option) > 0;
+}
+
+std::span<const SearcherKind> searcher_kinds() {
+    static const std::vector<SearcherKind> kinds = {
+        {.name = "expectimax",
+         .summary = "a beam expectimax over sampled pieces",
+         .options = {"depth", "widths", "samples", "sample_pieces", "sampling", "blend", "moves", "reach_plies", "ties",
+                     "calm_height", "win_plies", "nodes", "move_time", "death"},
+         .needs_terms = true,
+         .cost = expected_tree,
+         .make = make_kind<ExpectimaxSearcher>},
+        {.name = "kubisme",
+         .summary = "Kubisme's adaptive beam",
+         .options = {"depth", "widths", "samples", "sample_pieces", "sampling", "moves", "reach_plies", "ties",
+                     "calm_height", "win_plies", "nodes", "move_time", "death"},
+         .needs_terms = true,
+         .cost = expected_tree,
+         .make = make_kind<kubisme::BeamSearcher>,
+         .log = kubisme::log_line},
+    };
+    return kinds;
+}
+
+const SearcherKind& kind_of(const BotSpec& spec) {
+    static const SearcherKind function = {"function", {}, {"moves", "death"}, false, expected_tree, own_bot};
+    if (spec.code && spec.code->make_bot) return function;
+    const auto kind = std::ranges::find(searcher_kinds(), spec.search.searcher, &SearcherKind::name);
+    if (kind == searcher_kinds().end()) throw InputError("there is no searcher called " + spec.search.searcher);
+    return *kind;
+}
+
+std::unique_ptr<Searcher> make_searcher(const BotSpec& spec, const Rules& rules, Isa isa, Host host) {
+    std::unique_ptr<Searcher> searcher = kind_of(spec).make(spec, rules, isa, host);
+    if (spec.search.lag) searcher = lagging(std::move(searcher), spec, rules, isa, host);
+    if (spec.resigns) searcher = resigning(std::move(searcher));
+    if (spec.specials) searcher = playing_specials(std::move(searcher), spec, rules, isa);
+    return searcher;
+}
+
+}  // namespace minolab
