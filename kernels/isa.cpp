@@ -2,6 +2,10 @@
 
 #include "kernels/kernels.hpp"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace minolab {
 
 // Each is defined by simd/table.cpp, compiled with that ISA's flags.
@@ -35,6 +39,46 @@ const Kernels* built_kernels(Isa isa) {
     }
 }
 
+#ifdef __x86_64__
+struct CpuidLeaf {
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    explicit CpuidLeaf(unsigned leaf) { __get_cpuid_count(leaf, 0, &a, &b, &c, &d); }
+};
+
+struct CpuLimit {
+    Isa best;
+    std::string_view obstacle;  ///< To the next.
+};
+
+/// By the feature bits of all that the flags in CMakeLists.txt allow. xsimd's check can die on a CPU without XSAVE, and
+/// GCC 12's finds nothing on one that is not Intel's or AMD's.
+CpuLimit read_cpu() {
+    const auto has = [](unsigned word, unsigned bits) { return (word & bits) == bits; };
+    const CpuidLeaf basic(1);
+    const CpuidLeaf newer(7);
+    // Of the registers that the system saves: 128 and 256 bits; then the masks, 512 bits and the second sixteen.
+    constexpr unsigned kSavesAvx = 0x06;
+    constexpr unsigned kSavesAvx512 = 0xE6;
+    unsigned saved = 0;
+    if (has(basic.c, bit_OSXSAVE)) asm volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+
+    if (!has(basic.c, bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT))
+        return {Isa::Scalar, "this CPU lacks SSE4.2"};
+    if (!has(saved, kSavesAvx) || !has(basic.c, bit_AVX) || !has(newer.b, bit_AVX2))
+        return {Isa::Sse42, "this CPU lacks AVX2"};
+    if (!has(newer.b, bit_BMI | bit_BMI2) || !has(CpuidLeaf(0x80000001).c, bit_LZCNT))
+        return {Isa::Sse42, "this CPU has AVX2 without BMI1, BMI2 or LZCNT"};
+    if (!has(saved, kSavesAvx512) ||
+        !has(newer.b, bit_AVX512F | bit_AVX512CD | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL))
+        return {Isa::Avx2, "this CPU lacks AVX-512"};
+    if (!has(newer.c, bit_AVX512BITALG | bit_AVX512VPOPCNTDQ | bit_AVX512VNNI)) {
+        return {Isa::Avx2,
+                "this CPU has AVX-512 without BITALG, VPOPCNTDQ or VNNI, the popcounts and dot products that it needs"};
+    }
+    return {Isa::Avx512, {}};
+}
+#endif
+
 }  // namespace
 
 std::string_view name_of(Isa isa) {
@@ -42,23 +86,11 @@ std::string_view name_of(Isa isa) {
     return kNames[static_cast<std::size_t>(isa)];
 }
 
-// xsimd's own dispatcher can die on a CPU without XSAVE, so the compiler's is asked.
 std::string_view obstacle_to(Isa isa) {
     if (built_kernels(isa) == nullptr) return "this build has no such kernels";
 #ifdef __x86_64__
-    if (isa == Isa::Scalar) return {};
-    if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt")) return "this CPU lacks SSE4.2";
-    if (isa == Isa::Sse42) return {};
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return "this CPU lacks AVX2";
-    if (isa == Isa::Avx2) return {};
-    if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vl") ||
-        !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512cd")) {
-        return "this CPU lacks AVX-512";
-    }
-    if (!__builtin_cpu_supports("avx512bitalg") || !__builtin_cpu_supports("avx512vpopcntdq") ||
-        !__builtin_cpu_supports("avx512vnni")) {
-        return "this CPU has AVX-512 without BITALG, VPOPCNTDQ or VNNI, the popcounts and dot products that it needs";
-    }
+    static const CpuLimit limit = read_cpu();
+    if (isa > limit.best) return limit.obstacle;
 #endif
     return {};
 }

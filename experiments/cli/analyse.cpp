@@ -102,8 +102,13 @@ std::string text(const Json& result) {
                         brief(static_cast<double>(nodes) / seconds), move_text(line["move"])});
     }
     const Json& move = result["move"];
-    std::string ending = move.is_null() ? "\nEvery placement of the current piece loses.\n"
-                                        : "\npath   " + path_text(move["path"]) + "\n";
+    std::string ending = move.is_null() ? "" : "\npath   " + path_text(move["path"]) + "\n";
+    if (const Json& stopped = result["stopped"]; !stopped.is_null()) {
+        ending.insert(0,
+                      fmt::format("\nStopped at depth {}: {}.\n", result["depths"].size(), stopped.get<std::string>()));
+    } else if (move.is_null()) {
+        ending = "\nEvery placement of the current piece loses.\n";
+    }
     for (const Json& line : result["depths"]) {
         if (line.contains("log")) ending += "log    " + line["log"].get<std::string>() + "\n";
     }

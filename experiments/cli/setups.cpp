@@ -13,6 +13,7 @@
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/table_reader.hpp"
 #include "experiments/system/progress.hpp"
 
 namespace minolab {
@@ -122,8 +123,8 @@ public:
     /// For a choice whose --rules is "".
     Resolver(const Rules& rules, std::string flag) : flag_(std::move(flag)), rules_{{"", rules}} {}
 
-    Setup resolve(const Choice& choice) {
-        const NamedBot named = at_place(flag_, [&] { return split_attachments(choice.at("bot")); });
+    Setup resolve(Choice choice) {
+        NamedBot named = at_place(flag_, [&] { return split_attachments(choice.at("bot")); });
         const SourceFile& source = at_place(flag_, [&] { return std::cref(bot_source(named.source)); });
         Setup setup;
         setup.rules = rules_for(choice, read_bot_file(source));
@@ -134,6 +135,12 @@ public:
         for (const std::string& warning : file.warnings) warn(warning);
         setup.bot = file.bot;
         SearchOptions& search = setup.bot.search;
+        if (const auto exact = named.attached.find("exact");
+            exact != named.attached.end() && !exact->second.empty() &&
+            !at_place("--bot: @exact", [&] { return parse_switch(exact->second); })) {
+            named.attached.erase(exact);
+            choice.erase("exact");
+        }
         apply_search(choice, search, false);
         apply_search(named.attached, search, true);
         search.moves = search.moves.value_or(setup.rules.moves);
@@ -141,6 +148,7 @@ public:
         if ((was_given("nodes") || was_given("move_time")) && !was_given("depth")) search.depth = kMaxDepth;
         fit_options_to_searcher(setup.bot);
         at_place(printable(source.path), [&] { settle_weights(setup); });
+        warn_of_hidden_rows(setup, file);
         return setup;
     }
 
@@ -179,6 +187,19 @@ private:
         setup.bot.terms = scoring.specs();
         std::optional<double>& death = setup.bot.search.death;
         if (!death) death = default_death(scoring);
+    }
+
+    void warn_of_hidden_rows(const Setup& setup, const BotFile& file) {
+        const auto counts_room = [](const TermSpec& term) {
+            const Feature feature = term.probe.feature;
+            return feature == Feature::Headroom || feature == Feature::PlayableRows || feature == Feature::UnsealedRows;
+        };
+        const Rules& rules = setup.rules;
+        const int spawn_row = rules.movement.spawn(rules.field).y + 1;
+        if (spawn_row + 4 > rules.field.height || std::ranges::none_of(setup.bot.terms, counts_room)) return;
+        warn(fmt::format("{} takes all {} rows as room, but pieces spawn in row {}, so it may soon die{}",
+                         in_quotes(setup.bot.name), rules.field.height, spawn_row,
+                         same_name(file.rules, rules.name) ? "" : "; it is made for --rules " + printable(file.rules)));
     }
 
     void warn(const std::string& warning) {

@@ -90,6 +90,7 @@ Json analyse(const Player& player, const Position& position) {
             {"move", move_json(setup.rules, position, last.best)},
             {"fumen", fumen_json(position.board, setup.rules.field.width, last.best.move)},
             {"evaluations", last.evaluations},
+            {"stopped", last.stopped.empty() ? Json() : Json(last.stopped)},
             {"candidates", std::move(candidates)},
             {"depths", std::move(depths)}};
 }

@@ -47,7 +47,7 @@ public:
 
 private:
     Analysis deepen(const Position& /*position*/, const OnDepth& on_depth) const override {
-        Analysis analysis{1, {{}, scale().death()}, {}};
+        Analysis analysis{.depth = 1, .best = {{}, scale().death()}, .candidates = {}, .stopped = "the bot resigns"};
         if (on_depth) on_depth(analysis);
         return analysis;
     }
@@ -66,9 +66,20 @@ public:
         for (std::size_t i = 0; i < positions.size(); ++i) {
             decisions[i] = analyse(*positions[i]).decision();
             host_.throw_if_cancelled();
+            if (const std::optional<Action> win = forced_win(*positions[i]))
+                decisions[i].set(win->move, win->flags, decisions[i].evaluations);
         }
     }
-    std::optional<Action> forced_win(const Position& /*position*/) const override { return std::nullopt; }
+
+    /// Only one that the piece can be steered to.
+    std::optional<Action> forced_win(const Position& position) const override {
+        const std::optional<Action> win = SearcherWrapper::forced_win(position);
+        if (!win || !win->move.exists()) return win;
+        const Placement goal{win->move, win->flags.spin};
+        const std::optional<TimedPiece> piece = piece_in_play(rules_, position, win->flags.use);
+        const Fitness fitness = preferring({goal}, one_ply_fitness(scorer_, rules_, position));
+        return piece && fly(*piece, lag_, fitness).placement == goal ? win : std::nullopt;
+    }
 
 private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override {
@@ -87,6 +98,7 @@ private:
             analysis.best = {landed.move, scale().of(points), {landed.spin, use}};
         } else {
             analysis.best = {{}, scale().death()};
+            analysis.stopped = "with this lag the piece locks where it loses";
         }
         return analysis;
     }

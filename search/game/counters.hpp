@@ -55,7 +55,7 @@ constexpr Outcome foresee(const Board& board, Move move, MoveFlags flags, int wi
     const Column full = rows_filled(board, move, width);
     if (full == 0) return {0, flags.spin};
     const auto rows = static_cast<int>(0x4332322132212110U >> 4 * full & 7U);  // a nibble's count of bits
-    return {rows, flags.spin, rows == move.shape().height() && board.used_rows() == full << move.y()};
+    return {rows, flags.spin, rows == move.shape().height() && (board.used_rows() & ~(full << move.y())) == 0};
 }
 
 /// Of one game, from its first piece. Those that the rules have no use for stay 0.

@@ -29,8 +29,6 @@ public:
         return uniform_ ? static_cast<Piece>(random % kPieceCount) : deal_weighted(random);
     }
 
-    PieceSet sample(std::uint64_t random, int count) const { return sample_of(possible_, random, count); }
-
     bool operator==(const PieceOdds&) const = default;
 
 private:

@@ -27,7 +27,8 @@ private:
     template <int Made>
     void try_moves(const Side& side) {
         std::vector<Found>& found = found_[Made];
-        generate(context_.reach_table(pieces_[Made], side.counters.solid_rows), side.board, false, found);
+        generate(context_.reach_table(pieces_[Made], side.counters.solid_rows, side.counters.orientation()), side.board,
+                 false, found);
         if (side.counters.skips > 0) found.push_back({});
         const bool is_last = Made + 1 == std::min(Forecast::kSeenPlies, pieces_.size());
         const int height = side.board.height();
@@ -77,6 +78,7 @@ Outcome Side::play(const Rules& rules, Move move) {
     const Outcome outcome = minolab::play(board, move, flags, rules.field.width);
     const Counters before = std::exchange(counters, rules.after(counters, outcome));
     counters.solid_rows = before.solid_rows;
+    counters.next_orientation();
     if (rules.combo != ComboRule::ClearsWithPoints) return outcome;
 
     if (outcome.skipped) {

@@ -14,6 +14,10 @@ namespace {
 /// This many take a gibibyte. Only the leaves of the last pass, which are not stored, may go beyond it.
 constexpr std::uint64_t kMostNodes = std::uint64_t{1} << 26U;
 
+constexpr std::string_view kTreeIsFull =
+    "Kubisme's tree was full, at 67 million nodes; narrow --widths or --samples to go deeper";
+constexpr std::string_view kOutOfPasses = "Kubisme's search has no more than 10 plies";
+
 Worths worths_of(const Scoring& scoring, const ValueScale& scale) {
     const auto is_even = [](Score score) { return score % 2 == 0; };
     const bool all_even = std::ranges::all_of(scoring.terms(), [&](const Term& term) {
@@ -57,6 +61,7 @@ void BeamSearcher::choose(PositionList positions, std::span<Decision> decisions)
     const auto decide = [&](std::size_t i) {
         const Analysis analysis = analyse(*positions[i]);
         decisions[i] = analysis.decision();
+        if (analysis.stopped == kTreeIsFull || analysis.stopped == kOutOfPasses) host_.warn(analysis.stopped);
     };
     tbb::this_task_arena::isolate([&] { for_each_in_parallel(positions.size(), decide); });
     host_.throw_if_cancelled();
@@ -79,7 +84,8 @@ Analysis BeamSearcher::deepen(const Position& position, const OnDepth& on_depth)
         context_.reach_table(position.pieces[0], position.counters.solid_rows, position.counters.orientation()),
         std::array{&position.board}, {context_.query_at(0).drops_only});
     Tree tree(context_, options_, worths_, position, legal);
-    const int last_pass = std::min(options_.depth_on(position.board), kMostPasses);
+    const int depth = options_.depth_on(position.board);
+    const int last_pass = std::min(depth, kMostPasses);
 
     Analysis analysis;
     for (int pass = 1; pass <= last_pass; ++pass) {
@@ -90,13 +96,17 @@ Analysis BeamSearcher::deepen(const Position& position, const OnDepth& on_depth)
         Budget budget =
             pass == 1 ? Budget() : Budget(host_.cancel, most_nodes - std::min(most_nodes, tree.nodes()), deadline);
         tree.deepen(pass, pass == last_pass, budget);
+        if (most_nodes == kMostNodes && tree.nodes() > most_nodes) analysis.stopped = kTreeIsFull;
         if (pass > 1 && (budget.is_cancelled() || tree.nodes() > most_nodes)) break;
 
         analysis = read(tree, position, legal);
         analysis.depth = pass;
         analysis.is_whole = !budget.is_exhausted();
         if (on_depth) on_depth(analysis);
-        if (!analysis.is_whole || (pass <= Forecast::kSeenPlies && tree.score() == worths_.win_in(pass))) break;
+        if (pass == kMostPasses && pass < depth) analysis.stopped = kOutOfPasses;
+        if (pass <= Forecast::kSeenPlies && tree.score() == worths_.win_in(pass))
+            analysis.stopped = "it has found a win";
+        if (!analysis.is_whole || !analysis.stopped.empty()) break;
     }
     return analysis;
 }
@@ -111,6 +121,10 @@ Analysis BeamSearcher::read(const Tree& tree, const Position& position, std::spa
             flags = {spin_of(child, looks_like_t_spin(context_.rules, position.board, child.move), legal)};
         }
         analysis.candidates.push_back({child.move, child.score * scale_.of(1), flags, child.is_drop});
+    }
+    if (options_.ties == Ties::Scan) {
+        std::ranges::sort(analysis.candidates,
+                          [](const RatedMove& a, const RatedMove& b) { return a.is_better_than(b, Ties::Scan); });
     }
     analysis.best =
         analysis.candidates.empty() ? RatedMove{.move = {}, .value = scale_.death()} : analysis.candidates.front();

@@ -44,7 +44,9 @@ void Tree::deepen(int pass, bool is_last, Budget& budget) {
     is_last_pass_ = is_last;
     budget_ = &budget;
     const Seed luck = position_.samples.for_purpose(Purpose::Garbage, position_.move_number);
-    visit(root_, {.side = {position_.board, position_.counters}, .luck = luck}, pass);
+    State state{.side = {position_.board, position_.counters}, .luck = luck};
+    state.side.counters.i_soon = is_i_soon(position_.held, position_.pieces);
+    visit(root_, state, pass);
     budget_ = nullptr;
 }
 
@@ -103,6 +105,7 @@ Tree::State Tree::below(const State& state, Piece piece, Move move) {
     State next = state;
     const Outcome outcome = next.side.play(context_.rules, move);
     ++next.ply;
+    next.side.counters.i_soon = is_i_soon(position_.held, position_.pieces, next.ply);
     next.path = state.path << 3U | index_of(piece);
     next.luck = luck_after(state.luck, move);
     for (const auto terms : {context_.term_table.move_terms(), context_.term_table.fact_move_terms()}) {
@@ -142,10 +145,10 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
     }
     const std::span<const Score> scores = moves_.score_in_full();
 
-    const bool can_skip = state.side.counters.skips > 0 && !state.has_overflowed &&
-                          (state.ply > 0 || FallingPiece::spawn(context_.rules, state.side.board, *pieces,
-                                                                state.side.counters.solid_rows)) &&
-                          add_child(state, {Move{}, false}, skip_);
+    const bool can_skip =
+        state.side.counters.skips > 0 && !state.has_overflowed &&
+        (state.ply > 0 || FallingPiece::spawn(context_.rules, state.side.board, *pieces, state.side.counters)) &&
+        add_child(state, {Move{}, false}, skip_);
     std::optional<Node> skip;
     if (can_skip) (skip = children_.back())->score = state.move_terms + skip_.score_in_full().front();
 
@@ -164,8 +167,8 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
 void Tree::add_moves(const State& state, Piece piece) {
     const Side& side = state.side;
     const Rules& rules = context_.rules;
-    generate(context_.reach_table(piece, side.counters.solid_rows), side.board, context_.query_at(state.ply).drops_only,
-             found_);
+    generate(context_.reach_table(piece, side.counters.solid_rows, side.counters.orientation()), side.board,
+             context_.query_at(state.ply).drops_only, found_);
     if (state.ply == 0) {
         std::erase_if(found_, [&](Found found) { return std::ranges::count(legal_, found.move, &Landing::move) == 0; });
     }
@@ -202,7 +205,8 @@ bool Tree::add_child(const State& state, Found found, MoveScorer& scorer) {
     }
     scorer.add(*parent, move, facts_of(state.side.counters, outcome, child.counters));
     const std::int64_t points = child.counters.points;
-    const bool is_won = points > state.side.counters.points && forecast_.wins(state.ply + 1, points);
+    const bool is_won =
+        state.ply < options_.win_plies && points > state.side.counters.points && forecast_.wins(state.ply + 1, points);
     children_.push_back({.move = found.move, .is_drop = found.is_drop, .is_won = is_won});
     return true;
 }

@@ -59,7 +59,9 @@ SearchContext::SearchContext(const Kernels& kernels_to_use, const TermTable& tab
     }
     const bool follows_counters = !term_table.fact_terms().empty() || rules.has_skips() || rules.solid_row_every > 0;
     if (!rules.hold && !follows_counters) classic_height_ = open_height_under(rules);
-    is_classic_ = reach_plies_ == 0 && classic_height_ == rules.field.height && rules.versus.entering_rows == 0;
+    // A board that garbage has topped out has a cell in the top row, and only its counters tell that it has lost.
+    if (rules.versus.entering_rows > 0) classic_height_ = std::min(classic_height_, rules.field.height - 1);
+    is_classic_ = reach_plies_ == 0 && classic_height_ == rules.field.height;
 }
 
 bool SearchContext::is_classic(BoardList boards, int ply) const {

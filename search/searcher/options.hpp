@@ -59,9 +59,14 @@ struct SearchOptions {
 
     /// The pieces to average at a chance ply. `path` is a leading 1, then three bits for each piece drawn above.
     PieceSet sample(PieceSet possible, Seed of_move, std::uint64_t path, int chance_ply) const {
-        if (chance_ply < std::ssize(sample_pieces)) return sample_pieces[chance_ply];
+        int count = samples_at(chance_ply);
+        if (chance_ply < std::ssize(sample_pieces)) {
+            const PieceSet listed{static_cast<std::uint8_t>(sample_pieces[chance_ply].bits & possible.bits)};
+            if (listed.size() > 0) return listed;
+            count = sample_pieces[chance_ply].size();  // none of them can come, so others stand in
+        }
         const std::uint64_t key = sampling == Sampling::ByPath ? path : std::bit_floor(path);
-        return sample_of(possible, of_move.output(key), samples_at(chance_ply));
+        return sample_of(possible, of_move.output(key), count);
     }
 
     bool operator==(const SearchOptions&) const = default;

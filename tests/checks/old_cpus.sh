@@ -24,9 +24,13 @@ cmake -B build/debug --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FL
     -DMINOLAB_WERROR=ON -DMINOLAB_MPI=OFF -DMINOLAB_TESTS=OFF -DMINOLAB_BENCH=OFF
 cmake --build build/debug --parallel "$(nproc)"
 
+haswell=Haswell,-pcid,-x2apic,-tsc-deadline,-hle,-invpcid,-rtm
 for program in build/minolab build/debug/minolab; do
     expect_isa $program qemu64 scalar sse4.2
     expect_isa $program Nehalem sse4.2 avx2
-    expect_isa $program Haswell,-pcid,-x2apic,-tsc-deadline,-hle,-invpcid,-rtm avx2 avx512
+    expect_isa $program $haswell avx2 avx512
 done
+# A vendor that compilers do not know, and AVX2 without the bit instructions that its kernels also use.
+expect_isa build/minolab Dhyana avx2 avx512
+for missing in abm bmi1 bmi2; do expect_isa build/minolab "$haswell,-$missing" sse4.2 avx2; done
 qemu-x86_64 -cpu Nehalem build/minolab-tests '[emulated]'

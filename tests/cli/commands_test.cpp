@@ -226,5 +226,29 @@ TEST_CASE("each command has help with examples, and --out saves what --json prin
     CHECK(box.run("minolab play --pieces 5 >/dev/full").status == 1);
 }
 
+TEST_CASE("an attached switch is on or off as it says, whatever the command line says") {
+    Sandbox box;
+    const auto widths = [&](const std::string& options) {
+        return box.result("analyse " + options)["config"]["bot"]["search"]["widths"].dump();
+    };
+    for (const char* on : {"--bot dt20@exact", "--bot dt20@exact=on", "--exact"}) CHECK(widths(on) == R"(["all"])");
+    for (const char* off : {"--bot dt20@exact=off", "--bot dt20@exact=OFF --exact"})
+        CHECK(widths(off) == "[8,4,2,2,1]");
+    CHECK(widths("--bot dt20@exact=off@widths=3") == "[3]");
+    box.check_refused("analyse --bot dt20@exact=7", {"@exact", "on"});
+}
+
+TEST_CASE("a bot that takes hidden rows as room is warned of, with the rules that it is for") {
+    Sandbox box;
+    for (const std::string bot : {"kubisme", "kubisme-v83", "mino-versus"}) {
+        const std::string play = "minolab play --pieces 1 --depth 1 --bot " + bot;
+        const std::string warning = box.run(play + " --rules guideline").err;
+        CHECK(warning.find("40 rows") != std::string::npos);
+        CHECK(warning.find("--rules blockbattle") != std::string::npos);
+        CHECK(box.run(play).err.empty());
+    }
+    CHECK(box.run("minolab play --pieces 1 --rules guideline --bot dt20").err.empty());
+}
+
 }  // namespace
 }  // namespace minolab::test

@@ -1,6 +1,7 @@
 // Every ISA against the cell-by-cell reference, on every size of field.
 #include <algorithm>
 #include <list>
+#include <set>
 
 #include "kernels/reference/grid.hpp"
 #include "support/boards.hpp"
@@ -88,6 +89,8 @@ void check_place(const TermTable& term_table, const std::vector<Board>& boards, 
 
         Board alone = *parents.back();
         const int cleared = alone.play(candidate.move, term_table.field().width);
+        if (parents.back()->drop(candidate.move.shape_index(), candidate.move.x()) != candidate.move)
+            FAIL("Board::drop differs");
         if (cleared != played.rows_cleared || alone != expected_children.back()) FAIL("Board::play differs");
         const auto of_child = [&](Feature feature) {
             return score(std::array{Term{{feature}, 1}}, played, Moment::AfterClear);
@@ -177,16 +180,68 @@ TEST_CASE("every ISA agrees with the reference on full and part-filled batches",
     for (std::uint64_t seed = 1; seed <= 40; ++seed) check_random_case(seed, dice.roll(4, 11), dice.roll(4, 30), 100);
 }
 
-TEST_CASE("each feature alone agrees with the reference on every drop") {
-    Dice dice(2);
-    for (const FeatureInfo& info : feature_catalogue()) {
-        for (const Field field : {Field{10, 11}, Field{5, 20, Overflow::After}, Field{16, 40}}) {
-            INFO(info.name << " on " << field.width << "x" << field.height);
-            std::array terms = {Term{{info.feature, info.values(field.width) - 1}, 1}};
-            std::vector<Board> boards(field.width == 16 ? 4 : 24);
-            for (Board& board : boards) board = random_board(dice, field, field.height);
-            check_kernels(TermTable(field, terms), boards, PieceSet::all(), kMaxDrops);
+/// Scores a drop on each board, with random facts. Adds the reference's values to `seen`.
+void check_with_facts(const TermTable& term_table, const std::vector<Board>& boards, Dice& dice,
+                      std::set<Score>& seen) {
+    std::vector<const Board*> parents;
+    std::vector<Move> moves;
+    std::vector<Facts> facts;
+    std::vector<Score> expected;
+    for (const Board& board : boards) {
+        const reference::Grid grid(term_table.field(), board);
+        const int shape = dice.roll(0, kShapeCount - 1);
+        const Move move = drop(grid, shape, dice.roll(0, term_table.field().width - kShapes[shape].width));
+        reference::Played played = play(grid, move);
+        if (played.loses) continue;
+        for (const FeatureInfo& info : feature_catalogue()) {
+            if (is_fact(info.feature)) played.facts[info.feature] = static_cast<std::int16_t>(dice.roll(0, 1));
         }
+        parents.push_back(&board);
+        moves.push_back(move);
+        facts.push_back(played.facts);
+        expected.push_back(score(term_table.all_terms(), played, term_table.moment()));
+    }
+    for (const Isa isa : available_isas()) {
+        INFO(name_of(isa));
+        std::vector<Score> scores(expected.size());
+        kernels_for(isa).score_with_facts(term_table, term_table.all_terms(), parents, moves.data(), facts.data(),
+                                          scores.data());
+        REQUIRE(scores == expected);
+    }
+    seen.insert(expected.begin(), expected.end());
+}
+
+TEST_CASE("each feature alone agrees with the reference, on boards where it takes several values") {
+    Dice dice(2);
+    const std::array fields = {Field{10, 11}, Field{5, 20, Overflow::After}, Field{16, 40}};
+    std::array<std::vector<Board>, fields.size()> boards;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        for (int count = 0; count < (fields[i].width == 16 ? 4 : 24); ++count)
+            boards[i].push_back(random_board(dice, fields[i], fields[i].height));
+    }
+    std::array<std::vector<Board>, fields.size()> rare = boards;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        for (int count = 0; count < (fields[i].width == 16 ? 50 : 1000); ++count)
+            rare[i].push_back(board_of_gaps(dice, fields[i]));
+    }
+    // A plain weight on an itemised feature may only count the columns.
+    std::array<Score, kShortCurvePoints> curve;
+    for (Score& point : curve) point = dice.roll(1, 1000);
+
+    for (const FeatureInfo& info : feature_catalogue()) {
+        bool varies = false;
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            INFO(info.name << " on " << fields[i].width << "x" << fields[i].height);
+            std::array terms = {Term{{info.feature, info.values(fields[i].width) - 1}, 1}};
+            if (is_itemised(info.feature)) terms[0].curve = curve;
+            const TermTable term_table(fields[i], terms);
+            if (!needs_facts(info.feature)) check_kernels(term_table, boards[i], PieceSet::all(), kMaxDrops);
+            std::set<Score> seen;
+            check_with_facts(term_table, rare[i], dice, seen);
+            varies = varies || seen.size() > 1;
+        }
+        INFO(info.name);
+        CHECK(varies == (info.feature != Feature::Constant));
     }
 }
 

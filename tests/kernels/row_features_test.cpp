@@ -67,25 +67,6 @@ TEST_CASE("both versions of Kubisme score the known boards as the original does"
     }
 }
 
-/// Random boards seldom have a T slot or come near a perfect clear. These rows are mostly full but for one gap, and the
-/// gaps lie close together.
-Board board_of_gaps(Dice& dice, const Field& field) {
-    Board board;
-    const int base = dice.chance(70) ? 0 : dice.roll(0, field.height - 4);
-    const int centre = dice.roll(0, field.width - 1);
-    const int top = base + dice.roll(1, 4);
-    for (int y = 0; y < top; ++y) {
-        const int spread = y < base ? 0 : y - base + dice.roll(0, 1) * dice.roll(0, field.width - 1);
-        const int left = centre - dice.roll(spread / 2, spread);
-        const int right = centre + dice.roll(0, spread);
-        for (int x = 0; x < field.width; ++x) {
-            if ((x < left || x > right) != dice.chance(2)) board.fill(x, y);
-        }
-    }
-    board.columns[centre] &= ~board.full_rows(field.width);
-    return board;
-}
-
 TEST_CASE("every ISA prices each row feature as the reference does, on boards where each of them occurs") {
     Dice dice(7);
     std::array<int, kFeatureCount> occurrences{};

@@ -52,4 +52,21 @@ std::vector<const Board*> pointers_to(const std::vector<Board>& boards) {
     return pointers;
 }
 
+Board board_of_gaps(Dice& dice, const Field& field) {
+    Board board;
+    const int base = dice.chance(70) ? 0 : dice.roll(0, field.height - 4);
+    const int centre = dice.roll(0, field.width - 1);
+    const int top = base + dice.roll(1, 4);
+    for (int y = 0; y < top; ++y) {
+        const int spread = y < base ? 0 : y - base + dice.roll(0, 1) * dice.roll(0, field.width - 1);
+        const int left = centre - dice.roll(spread / 2, spread);
+        const int right = centre + dice.roll(0, spread);
+        for (int x = 0; x < field.width; ++x) {
+            if ((x < left || x > right) != dice.chance(2)) board.fill(x, y);
+        }
+    }
+    board.columns[centre] &= ~board.full_rows(field.width);
+    return board;
+}
+
 }  // namespace minolab::test

@@ -31,6 +31,10 @@ private:
 /// At most `tallest` rows high: ragged, full of holes, or with rows that lack only a cell or two.
 Board random_board(Dice& dice, const Field& field, int tallest);
 
+/// Random boards seldom have a T slot or come near a perfect clear. These rows are mostly full but for one gap, and the
+/// gaps lie close together.
+Board board_of_gaps(Dice& dice, const Field& field);
+
 std::vector<const Board*> pointers_to(const std::vector<Board>& boards);
 
 }  // namespace minolab::test

@@ -8,6 +8,7 @@
 #include "kernels/reference/reach.hpp"
 #include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
+#include "search/game/garbage.hpp"
 #include "search/game/path.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
@@ -15,7 +16,8 @@
 namespace minolab::test {
 namespace {
 
-/// In floating point and the weights' units. It shares with the search only Rules::after and what picks the samples.
+/// In floating point and the weights' units. It shares with the search only Rules::after and what picks the samples and
+/// the holes.
 class NaiveChoices {
 public:
     struct Node {
@@ -26,6 +28,7 @@ public:
         std::array<int, kPieceCount> bag{};
         int chance_plies = 0;
         std::uint64_t path = 1;
+        bool is_topped_out = false;
         bool sees_i = false;  ///< Before any swap.
     };
     struct Child {
@@ -54,6 +57,15 @@ private:
         node.queue.erase(node.queue.begin());
     }
 
+    void let_garbage_in(Node& node, int rows_cleared) const {
+        Counters& counters = node.counters;
+        const int rows = rows_cleared > 0 ? 0 : std::min(counters.pending, rules_.versus.entering_rows);
+        minolab::Dice holes{Seed{static_cast<std::uint64_t>(counters.attack + counters.pending)}};
+        counters.pending -= rows;
+        node.is_topped_out = node.board.height() + rows + counters.solid_rows > rules_.field.height;
+        add_garbage_rows(node.board, rules_.field.width, rows, 0, rules_.versus, holes);
+    }
+
     Child child_of(Node node, Action action) const {
         const reference::Grid grid(rules_.field, node.board);
         const bool skipped = action.flags.use == Use::Skip;
@@ -73,11 +85,13 @@ private:
                  {Feature::Combo, node.counters.combo},
                  {Feature::BackToBack, node.counters.back_to_back},
                  {Feature::Skips, node.counters.skips},
+                 {Feature::PendingRows, node.counters.pending},
                  {Feature::TotalPoints, node.counters.points},
                  {Feature::SolidRows, node.counters.solid_rows}}) {
             played.facts[fact] = static_cast<std::int16_t>(value);
         }
 
+        let_garbage_in(node, played.rows_cleared);
         Child child{action, std::move(node)};
         for (const Term& term : scoring_.terms()) {
             const double share = score({&term, 1}, played, scoring_.term_table().moment());
@@ -113,7 +127,7 @@ private:
         take_front(node);
         node.sees_i = node.held == Piece::I || std::ranges::count(node.queue, Piece::I) > 0;
         std::vector<Child> all;
-        if (node.board.height() > rules_.field.height - node.counters.solid_rows ||
+        if (node.is_topped_out ||
             !FallingPiece::spawn(rules_, node.board, current, node.counters.solid_rows, node.counters.orientation())) {
             return all;
         }
@@ -157,9 +171,18 @@ private:
             if (odds(piece) > 0) possible.add(piece);
         }
         const std::uint64_t random = Seed{root_.samples.output(root_.move_number)}.output(node.path);
+        PieceSet sample = sample_of(possible, random, options_.samples_at(node.chance_plies));
+        if (node.chance_plies < std::ssize(options_.sample_pieces)) {
+            const PieceSet listed = options_.sample_pieces[node.chance_plies];
+            sample = {};
+            for (const Piece piece : listed) {
+                if (odds(piece) > 0) sample.add(piece);
+            }
+            if (sample.size() == 0) sample = sample_of(possible, random, listed.size());
+        }
         double sum = 0;
         double weights = 0;
-        for (const Piece piece : sample_of(possible, random, options_.samples_at(node.chance_plies))) {
+        for (const Piece piece : sample) {
             Node dealt = node;
             dealt.queue = {piece};
             dealt.bag[index_of(piece)] -= rules_.bag_copies > 0 ? 1 : 0;
@@ -226,6 +249,30 @@ Position random_position_under(Dice& dice, const Rules& rules) {
     return position;
 }
 
+void check_against_naive_choices(const BotSpec& spec, const Rules& rules, const Position& position) {
+    NaiveChoices naive(spec, rules, position);
+    const std::vector<NaiveChoices::Child> expected = naive.search_root();
+    for (const Isa isa : available_isas()) {
+        INFO(name_of(isa));
+        const ExpectimaxSearcher bot(spec, rules, isa);
+        const Analysis analysis = bot.analyse(position);
+        REQUIRE(analysis.candidates.size() == expected.size());
+        for (const NaiveChoices::Child& child : expected) {
+            const auto found = std::ranges::find(analysis.candidates, child.action, [](const RatedMove& one) {
+                return Action{one.move, one.flags};
+            });
+            REQUIRE(found != analysis.candidates.end());
+            REQUIRE(bot.scale().in_weight_units(found->value) == Approx(child.value).epsilon(0).margin(1e-4));
+        }
+        Decision decision;
+        bot.choose(std::array{&position}, {&decision, 1});
+        REQUIRE(decision.evaluations == naive.evaluations);
+        REQUIRE((Action{decision.move, decision.flags} == Action{analysis.best.move, analysis.best.flags}));
+        if (spec.search.depth == 1 && !expected.empty())
+            REQUIRE((Action{decision.move, decision.flags} == expected[0].action));
+    }
+}
+
 TEST_CASE("with reach, hold, skips and bags the search gives the values and node counts of a naive recursion",
           "[long]") {
     for (std::uint64_t seed = 1; seed <= 500; ++seed) {
@@ -238,29 +285,43 @@ TEST_CASE("with reach, hold, skips and bags the search gives the values and node
             spec.terms = load_bot("dellacherie").bot.terms;
             spec.search.moves = MoveSet::Drop;
         }
-        const Position position = random_position_under(dice, rules);
         INFO("seed " << seed << " under " << rules.name);
-        NaiveChoices naive(spec, rules, position);
-        const std::vector<NaiveChoices::Child> expected = naive.search_root();
-        for (const Isa isa : available_isas()) {
-            INFO(name_of(isa));
-            const ExpectimaxSearcher bot(spec, rules, isa);
-            const Analysis analysis = bot.analyse(position);
-            REQUIRE(analysis.candidates.size() == expected.size());
-            for (const NaiveChoices::Child& child : expected) {
-                const auto found = std::ranges::find(analysis.candidates, child.action, [](const RatedMove& one) {
-                    return Action{one.move, one.flags};
-                });
-                REQUIRE(found != analysis.candidates.end());
-                REQUIRE(bot.scale().in_weight_units(found->value) == Approx(child.value).epsilon(0).margin(1e-4));
-            }
-            Decision decision;
-            bot.choose(std::array{&position}, {&decision, 1});
-            REQUIRE(decision.evaluations == naive.evaluations);
-            REQUIRE((Action{decision.move, decision.flags} == Action{analysis.best.move, analysis.best.flags}));
-            if (spec.search.depth == 1 && !expected.empty())
-                REQUIRE((Action{decision.move, decision.flags} == expected[0].action));
+        check_against_naive_choices(spec, rules, random_position_under(dice, rules));
+    }
+}
+
+TEST_CASE("with pending garbage the search gives the values of a naive recursion, in which a topped-out board loses") {
+    for (std::uint64_t seed = 1; seed <= 80; ++seed) {
+        Dice dice(seed);
+        Rules rules = random_rules(dice);
+        BotSpec spec = random_bot(dice);
+        if (seed % 2 == 0) {  // classic movement has a path of its own
+            rules = {};
+            rules.field = {dice.roll(4, 6), dice.roll(5, 8), dice.chance(50) ? Overflow::Before : Overflow::After};
+            spec.terms = load_bot("dellacherie").bot.terms;
+            spec.search.moves = MoveSet::Drop;
         }
+        rules.versus.entering_rows = dice.roll(1, 8);
+        spec.search.depth = dice.roll(2, 3);
+        Position position = random_position_under(dice, rules);
+        position.counters.pending = dice.roll(1, 6);
+        INFO("seed " << seed << " under " << rules.name);
+        check_against_naive_choices(spec, rules, position);
+    }
+}
+
+TEST_CASE("of the pieces that are listed for sampling, only those that the odds or the bag can deal are tried") {
+    for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+        Dice dice(seed);
+        Rules rules = random_rules(dice);
+        rules.preview = 0;
+        if (rules.bag_copies == 0) rules.odds = PieceOdds({0, 0, 1, 4, 0, 2, 3});
+        BotSpec spec = random_bot(dice);
+        spec.search.depth = 3;
+        spec.search.sample_pieces = {PieceSet::of(dice.piece()), PieceSet::of(dice.piece())};
+        spec.search.sample_pieces[0].add(dice.piece());
+        INFO("seed " << seed << " under " << rules.name);
+        check_against_naive_choices(spec, rules, random_position_under(dice, rules));
     }
 }
 

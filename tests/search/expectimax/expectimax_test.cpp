@@ -69,7 +69,7 @@ private:
         const std::uint64_t random = Seed{root_.samples.output(root_.move_number)}.output(path);
         double sum = 0;
         double weights = 0;
-        for (const Piece piece : rules_.odds.sample(random, options_.samples_at(ply - known))) {
+        for (const Piece piece : sample_of(rules_.odds.possible(), random, options_.samples_at(ply - known))) {
             sum += rules_.odds[piece] * best_with(piece);
             weights += rules_.odds[piece];
         }

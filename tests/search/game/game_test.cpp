@@ -127,9 +127,9 @@ TEST_CASE("samples are even among the pieces that can be dealt, and a larger one
     std::map<int, int> seen;
     int nested = 0;
     for (int i = 1; i <= 20'000; ++i) {
-        const PieceSet three = odds.sample(Seed{}.output(i), 3);
+        const PieceSet three = sample_of(odds.possible(), Seed{}.output(i), 3);
         ++seen[three.bits];
-        nested += (odds.sample(Seed{}.output(i), 2).bits & ~three.bits) == 0 ? 1 : 0;
+        nested += (sample_of(odds.possible(), Seed{}.output(i), 2).bits & ~three.bits) == 0 ? 1 : 0;
     }
     CHECK(nested == 20'000);
     CHECK(seen.size() == 20);  // 3 of 6

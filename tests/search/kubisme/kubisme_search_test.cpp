@@ -2,13 +2,14 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/player/kubisme_log.hpp"
 #include "search/base/error.hpp"
 #include "search/game/game.hpp"
 #include "search/game/path.hpp"
+#include "search/kubisme/log.hpp"
 #include "search/kubisme/searcher.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
+#include "support/matches.hpp"
 #include "support/program.hpp"
 
 namespace minolab::test {
@@ -40,7 +41,7 @@ struct KubismeTurn {
             scores.push_back(bot->scale().in_weight_units(analysis.best.value));
             nodes.push_back(analysis.evaluations);
             moves.push_back(analysis.best.move);
-            log = kubisme_log_line(rules, position, analysis, bot->scale(), 0.022);
+            log = kubisme::log_line(rules, position, analysis, bot->scale(), 0.022);
         });
     }
 
@@ -253,6 +254,61 @@ TEST_CASE("a curve written as a, p and delta stays so in a result, and a faulty 
     sandbox.check_refused("analyse --bot mine.toml", {"mine.toml", "no p"});
     write("{ a = 1, p = 400, delta = 7 }");
     sandbox.check_refused("analyse --bot mine.toml", {"mine.toml", "lower a"});
+}
+
+TEST_CASE("Kubisme's search sees an I coming, the piece's orientation and the order of ties as the expectimax does") {
+    const auto check_alike = [](KubismeTurn& turn, int depth) {
+        turn.spec.search.moves = MoveSet::Drop;
+        turn.spec.search.death = -1000;
+        turn.search(depth);
+        turn.spec.search.searcher = "expectimax";
+        const auto ours = make_searcher(turn.spec, turn.rules, best_isa());
+        const RatedMove best = ours->analyse(turn.position).best;
+        CHECK(turn.scores.back() == ours->scale().in_weight_units(best.value));
+        return best.move;
+    };
+    SECTION("an I among the previews") {
+        KubismeTurn turn(GENERATE("OOI", "OIO"));
+        turn.spec.terms = {{.probe = {Feature::ISoon}, .weight = 7}};
+        check_alike(turn, GENERATE(1, 2));
+    }
+    SECTION("a flat I fits over the tower, and an upright one does not") {
+        KubismeTurn turn("II", tower("......#.....", 20));
+        turn.rules = load_rules("tetrinet");
+        turn.spec.terms = {{{Feature::LandingHeight}, -1}};
+        turn.spec.search.widths = {kKeepAll};
+        turn.spec.search.moves = MoveSet::Auto;
+        turn.spec.search.death = -1000;
+        const int second = GENERATE(0, 1);
+        turn.position.counters.orientations = kStateCount * second;
+        turn.search(2);
+        CHECK((turn.scores.back() < -900) == (second == 1));
+    }
+    SECTION("ties by scan") {
+        KubismeTurn turn(GENERATE("T", "I", "S", "L"));
+        turn.spec.terms = {{{Feature::Constant}, 1}};
+        turn.spec.search.ties = Ties::Scan;
+        const Move expected = check_alike(turn, 1);
+        CHECK(turn.last.best.move.code == expected.code);
+    }
+}
+
+TEST_CASE("a search that stops short of its depth says why") {
+    Sandbox box;
+    const std::string narrow = " --bot kubisme --size 4x4 --rules classic --preview 11 --widths 1 --depth 12";
+    CHECK(box.result("analyse" + narrow)["stopped"].dump().find("10 plies") != std::string::npos);
+    CHECK(box.run("minolab play --pieces 2" + narrow).err.find("10 plies") != std::string::npos);
+    CHECK(box.result("analyse --bot kubisme --depth 2")["stopped"].is_null());
+    const std::string resigned = box.run("minolab analyse --bot dummy").out;
+    CHECK(resigned.find("resigns") != std::string::npos);
+    CHECK(resigned.find("loses") == std::string::npos);
+    box.check_refused("play --search kubisme --blend 0.5", {"kubisme", "--blend"});
+}
+
+TEST_CASE("an analysis whose tree fills up says so", "[long]") {
+    const Finished run = Sandbox().run("minolab analyse --depth 6 --bot ai4 --search kubisme");
+    CHECK(run.out.find("Stopped at depth 4") != std::string::npos);
+    CHECK(run.out.find("tree was full") != std::string::npos);
 }
 
 }  // namespace

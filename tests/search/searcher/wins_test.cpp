@@ -51,6 +51,14 @@ TEST_CASE("a search plays a win in one, and from depth 2 a win in two, whatever 
     BotSpec blind = hoarder(1);
     blind.search.win_plies = 0;
     CHECK(rounds_to_win(bout, blind) == 0);
+    BotSpec lagging = hoarder(1);
+    lagging.search.lag = 2;
+    CHECK(rounds_to_win(bout, lagging) == 1);
+    BotSpec kubisme = hoarder(1);
+    kubisme.search.searcher = "kubisme";
+    CHECK(rounds_to_win(bout, kubisme) == 1);
+    kubisme.search.win_plies = 0;
+    CHECK(rounds_to_win(bout, kubisme) == 0);
 
     // The O completes the wall for the I.
     bout.set(0, "#........./#######.../#######.../#########./#########.", "OI");
