@@ -16,9 +16,8 @@ constexpr std::string_view kFilled = "#x1giotzsjl";
 
 /// The character that starts at `at`, with all its UTF-8 bytes.
 std::string character_at(std::string_view text, std::size_t at) {
-    std::size_t end = at + 1;
-    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80) ++end;
-    return in_quotes(text.substr(at, end - at));
+    text.remove_prefix(at);
+    return in_quotes(take_character(text).bytes);
 }
 
 /// Whether nothing but these makes up the text.

@@ -114,11 +114,7 @@ double parse_seconds(std::string_view text) {
                                  comma_advice(text, "write one like 50ms, 30s, 5m or 8h")));
 }
 
-std::string with_commas(std::uint64_t count) {
-    std::string digits = std::to_string(count);
-    for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, 1, ',');
-    return digits;
-}
+std::string with_commas(std::uint64_t count) { return grouped_in_thousands(std::to_string(count)); }
 
 std::string brief(double value) {
     constexpr std::array kUnits = {Unit{"T", 1e12}, Unit{"G", 1e9}, Unit{"M", 1e6}};

@@ -1,7 +1,6 @@
 #include "experiments/io/text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -65,28 +64,9 @@ std::string_view trim(std::string_view text) {
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-    std::vector<std::string_view> parts;
-    for (std::size_t first = 0; first <= text.size();) {
-        const std::size_t end = std::min(text.find_first_of(separators, first), text.size());
-        parts.push_back(trim(text.substr(first, end - first)));
-        first = end + 1;
-    }
+    std::vector<std::string_view> parts = parts_of(text, separators);
+    for (std::string_view& part : parts) part = trim(part);
     return parts;
-}
-
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-    return fmt::format("{}", fmt::join(parts, separator));
-}
-
-std::string printable(std::string_view text) {
-    std::string shown(text);
-    for (std::size_t i = 0; i < shown.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(shown[i]);
-        const bool is_c1_control = i > 0 && shown[i - 1] == '\xC2' && byte >= 0x80 && byte < 0xA0;
-        if (is_c1_control) shown[i - 1] = '?';
-        if (byte < ' ' || byte == 0x7F || is_c1_control) shown[i] = '?';
-    }
-    return shown;
 }
 
 std::string in_quotes(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "reports/text/strings.hpp"
 #include "search/base/error.hpp"
 
 namespace minolab {
@@ -21,10 +22,7 @@ std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 /// Splits at each of the separators and trims the parts. Empty parts are kept.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
-std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
-/// With control characters replaced, so that it cannot drive a terminal.
-std::string printable(std::string_view text);
 /// Printable, cut to a readable length and in double quotes.
 std::string in_quotes(std::string_view text);
 

@@ -33,7 +33,7 @@ std::string Table::csv() const {
                 fields.push_back(csv_field(std::get<std::string>(cell)));
             }
         }
-        csv += joined(fields, ",") + '\n';
+        csv += join(fields, ",") + '\n';
     };
     add_row({columns.begin(), columns.end()});
     for (const std::vector<Cell>& row : rows) add_row(row);

@@ -6,30 +6,10 @@
 namespace minolab::reports {
 namespace {
 
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-
-/// The bytes of the first character, or 0 if XML forbids it or it is not UTF-8.
-std::size_t xml_character_size(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return lead >= ' ' || lead == '\n' || lead == '\t' ? 1 : 0;
-    const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return 0;
-    unsigned code = lead & 0x7FU >> size;
-    for (const char byte : text.substr(1, size - 1)) {
-        if (!continues_character(byte)) return 0;
-        code = code << 6U | (byte & 0x3FU);
-    }
-    if (size == 3) return code >= 0x800 && (code < 0xD800 || code > 0xDFFF) && code < 0xFFFE ? size : 0;
-    return size == 2 || (code >= 0x10000 && code <= 0x10FFFF) ? size : 0;
-}
-
-/// Where character number `count` starts.
-std::size_t offset_of(std::string_view text, int count) {
-    std::size_t at = 0;
-    for (; at < text.size(); ++at) {
-        if (!continues_character(text[at]) && count-- == 0) break;
-    }
-    return at;
+/// What follows the first `count` characters.
+std::string_view after_characters(std::string_view text, int count) {
+    for (; count > 0; --count) take_character(text);
+    return text;
 }
 
 }  // namespace
@@ -52,8 +32,7 @@ std::string readable(double value, int digits) {
     std::string text = fmt::format("{:.{}f}", value, decimals);
     if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
     if (text.back() == '.') text.pop_back();
-    for (auto at = std::min(text.find('.'), text.size()); at > 3; at -= 3) text.insert(at - 3, ",");
-    return text;
+    return grouped_in_thousands(text);
 }
 
 std::string abbreviated(double value, int digits) {
@@ -65,46 +44,38 @@ std::string abbreviated(double value, int digits) {
     return readable(value, digits);
 }
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string text;
-    for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
-    return text;
-}
-
 std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> parts;
-    for (std::size_t start = 0; start < text.size();) {
-        const std::size_t end = std::min(text.find(separator, start), text.size());
-        parts.emplace_back(text.substr(start, end - start));
-        start = end + 1;
-    }
-    return parts;
+    std::vector<std::string_view> parts = parts_of(text, {&separator, 1});
+    if (parts.back().empty()) parts.pop_back();
+    return {parts.begin(), parts.end()};
 }
 
 int length_of(std::string_view text) {
-    return static_cast<int>(text.size() - std::ranges::count_if(text, continues_character));
+    int length = 0;
+    for (; !text.empty(); ++length) take_character(text);
+    return length;
 }
 
 std::string shortened(std::string_view text, int length) {
     const int actual = length_of(text);
     if (actual <= length) return std::string(text);
-    return fmt::format("{}…{}", text.substr(0, offset_of(text, length / 2)),
-                       text.substr(offset_of(text, actual - (length - 1) / 2)));
+    return fmt::format("{}…{}", text.substr(0, text.size() - after_characters(text, length / 2).size()),
+                       after_characters(text, actual - (length - 1) / 2));
 }
 
 std::string escaped(std::string_view text) {
     std::string safe;
     while (!text.empty()) {
-        const std::size_t size = xml_character_size(text);
-        switch (text[0]) {
+        const auto [bytes, code] = take_character(text);
+        const bool is_xml = (code >= ' ' && code != 0xFFFE && code != 0xFFFF) || code == '\n' || code == '\t';
+        switch (code) {
             case '&': safe += "&amp;"; break;
             case '<': safe += "&lt;"; break;
             case '>': safe += "&gt;"; break;
             case '"': safe += "&quot;"; break;
             case '\'': safe += "&#39;"; break;
-            default: safe += size == 0 ? "\uFFFD" : text.substr(0, size);
+            default: safe += is_xml ? bytes : "\uFFFD";
         }
-        text.remove_prefix(std::max<std::size_t>(size, 1));
     }
     return safe;
 }
@@ -126,7 +97,7 @@ std::string shell_line(const std::vector<std::string>& words) {
         const bool is_plain = !word.empty() && word.find_first_not_of(kPlain) == std::string::npos;
         quoted.push_back(is_plain ? word : fmt::format("'{}'", inside));
     }
-    return joined(quoted, " ");
+    return join(quoted, " ");
 }
 
 }  // namespace minolab::reports

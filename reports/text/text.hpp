@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/text/strings.hpp"
+
 namespace minolab::reports {
 
 inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
@@ -24,7 +26,8 @@ std::string readable(double value, int digits = 3);
 /// Such as 0.5, 20k, 3M or 10⁻⁶, for the ticks of an axis.
 std::string abbreviated(double value, int digits = 6);
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+inline constexpr auto& joined = join;
+/// Without an empty last part.
 std::vector<std::string> split(std::string_view text, char separator);
 
 /// The characters in UTF-8 text.

@@ -7,21 +7,11 @@
 namespace minolab::watch {
 namespace {
 
-bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
-
-std::string_view take_character(std::string_view& text) {
-    std::size_t size = 1;
-    while (size < text.size() && continues_a_character(text[size])) ++size;
-    const std::string_view character = text.substr(0, size);
-    text.remove_prefix(size);
-    return character;
-}
-
 std::string in_ascii(std::string_view character) {
     if (static_cast<unsigned char>(character[0]) < 0x80) return {character[0]};
     std::string_view known = "←→↑↓↻↺⇊│─└┘┌┐·█░■";
     for (const char plain : std::string_view("<>^v)(V|-++++.#:#")) {
-        if (take_character(known) == character) return {plain};
+        if (take_character(known).bytes == character) return {plain};
     }
     return "?";
 }
@@ -43,7 +33,7 @@ std::string Screen::text() const {
 int Screen::write(int column, int row, std::string_view text, Style style, int room) {
     const std::string safe = printable(text);
     for (std::string_view rest = safe; !rest.empty() && room > 0; ++column, --room) {
-        const std::string_view character = take_character(rest);
+        const std::string_view character = take_character(rest).bytes;
         if (column < 0 || column >= columns_ || row < 0 || row >= rows_) continue;
         glyphs_[row * columns_ + column] = {has_unicode_ ? std::string(character) : in_ascii(character), style};
     }
