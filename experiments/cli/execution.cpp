@@ -82,7 +82,7 @@ std::string present(const Command& command, const Arguments& arguments, const Js
     if (arguments.has("json")) return to_text(result);
     if (arguments.has("csv")) return csv_text((command.csv_rows != nullptr ? command.csv_rows : single_row)(result));
     const bool needs_no_note = result["repeatable"] || !command.live_rules.empty();
-    return command.text(result) +
+    return printable_lines(command.text(result)) +
            (needs_no_note ? "" : "With --move-time or an outside bot, this result will not repeat exactly.\n");
 }
 

@@ -120,7 +120,7 @@ std::string csv_text(const Json& rows) {
             if (std::ranges::count(columns, member.key()) == 0) columns.push_back(member.key());
         }
     }
-    std::string text = join(columns, ",") + "\n";
+    std::string text = printable(join(columns, ",")) + "\n";
     for (Json& flat : flat_rows) {
         TextRow fields;
         for (const std::string& column : columns) fields.push_back(csv_field(flat[column]));

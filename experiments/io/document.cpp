@@ -77,7 +77,12 @@ std::string_view advice_on(std::string_view toml_error) {
     return has("utf-8") ? "; save the file as UTF-8" : "";
 }
 
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string dump(const Json& json) {
+    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    // JSON lets DEL and the C1 controls stand unescaped. Terminals obey them, and TOML refuses DEL.
+    const bool has_controls = text.find_first_of("\x7F\xC2") != std::string::npos && printable(text) != text;
+    return has_controls ? json.dump(-1, ' ', true, Json::error_handler_t::replace) : text;
+}
 
 void append_text(std::string& text, const Json& json, std::size_t indent) {
     const auto is_flat = [](const Json& value) {

@@ -70,7 +70,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string in_quotes(std::string_view text) {
-    return fmt::format("\"{}{}\"", printable(text.substr(0, kLongestShown)), text.size() > kLongestShown ? "..." : "");
+    std::string_view rest = text;
+    while (!rest.empty() && text.size() - rest.size() < kLongestShown) take_character(rest);
+    return fmt::format("\"{}{}\"", printable(text.substr(0, text.size() - rest.size())), rest.empty() ? "" : "...");
 }
 
 std::string canonical_name(std::string_view name) {

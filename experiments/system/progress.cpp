@@ -10,6 +10,7 @@
 #include <set>
 
 #include "experiments/io/numbers.hpp"
+#include "reports/text/strings.hpp"
 
 namespace minolab {
 namespace {
@@ -23,7 +24,9 @@ std::size_t terminal_width() {
 }
 
 /// A closed or full stderr must not stop a run.
-void write_out(const std::string& text) { std::fputs(((on_terminal() ? "\r\033[K" : "") + text).c_str(), stderr); }
+void write_out(const std::string& text) {
+    std::fputs(((on_terminal() ? "\r\033[K" : "") + printable_lines(text)).c_str(), stderr);
+}
 
 }  // namespace
 

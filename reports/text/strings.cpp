@@ -34,12 +34,12 @@ Character take_character(std::string_view& text) {
     return first;
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view text, std::string_view kept) {
     std::string shown;
     while (!text.empty()) {
         const auto [bytes, code] = take_character(text);
-        const bool is_control = static_cast<unsigned char>(bytes[0]) < ' ' || (code >= 0x7F && code < 0xA0);
-        shown += is_control ? std::string(bytes.size(), '?') : std::string(bytes);
+        const bool is_control = code < ' ' || (code >= 0x7F && code < 0xA0);
+        shown += is_control && kept.find(bytes) == std::string_view::npos ? "?" : bytes;
     }
     return shown;
 }

@@ -22,7 +22,8 @@ struct Character {
 /// Removes the first character of a text that is not empty.
 Character take_character(std::string_view& text);
 
-/// With control characters replaced, so that it cannot drive a terminal.
-std::string printable(std::string_view text);
+/// With a ? for each control character but those `kept`, and each byte that is not UTF-8. It cannot drive a terminal.
+std::string printable(std::string_view text, std::string_view kept = {});
+inline std::string printable_lines(std::string_view text) { return printable(text, "\n\t"); }
 
 }  // namespace minolab

@@ -84,7 +84,7 @@ std::string csv_field(std::string_view text) {
     const std::size_t first = text.find_first_not_of(' ');
     const bool is_formula = first != std::string_view::npos && text.find_first_of("=+-@\t\r\n") == first;
     std::string field = is_formula ? "\"'" : "\"";
-    for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+    for (const char letter : printable_lines(text)) field.append(letter == '"' ? 2 : 1, letter);
     return field + '"';
 }
 
