@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/locale/encoding_utf.hpp>
 #include <cstdio>
@@ -42,19 +43,36 @@ std::string read_bytes(const std::string& path, std::size_t largest) {
     return bytes;
 }
 
-std::string as_utf8(std::string bytes) {
+std::string from_utf16(std::string_view bytes, bool is_little_endian, const std::string& path) {
+    const auto damaged = [&](const std::string& before) {
+        return InputError(fmt::format("cannot read {}: line {} has a damaged UTF-16 character; type it again",
+                                      in_quotes(path), std::ranges::count(before, '\n') + 1));
+    };
+    std::string text;
+    std::u16string line;
+    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+        line += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + (is_little_endian ? 0 : 1)]) |
+                                      static_cast<unsigned char>(bytes[i + (is_little_endian ? 1 : 0)]) << 8U);
+        if (line.back() != u'\n' && i + 3 < bytes.size()) continue;
+        try {
+            text += boost::locale::conv::utf_to_utf<char>(line, boost::locale::conv::stop);
+        } catch (const boost::locale::conv::conversion_error&) {
+            throw damaged(text);
+        }
+        line.clear();
+    }
+    if (bytes.size() % 2 != 0) throw damaged(text);
+    return text;
+}
+
+std::string read_utf8(const std::string& path, std::size_t largest) {
+    std::string bytes = read_bytes(path, largest);
     // Every format here starts with ASCII, so even without a byte-order mark a zero byte gives UTF-16 away.
     const bool little = bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[0] != 0 && bytes[1] == 0);
     const bool big = bytes.starts_with("\xFE\xFF") || (bytes.size() >= 2 && bytes[0] == 0 && bytes[1] != 0);
-    if (little || big) {
-        std::u16string units;
-        for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-            units.push_back(static_cast<char16_t>(static_cast<unsigned char>(bytes[i + (little ? 0 : 1)]) |
-                                                  static_cast<unsigned char>(bytes[i + (little ? 1 : 0)]) << 8U));
-        }
-        bytes = boost::locale::conv::utf_to_utf<char>(units);
-    }
-    return bytes.starts_with(kByteOrderMark) ? bytes.substr(kByteOrderMark.size()) : bytes;
+    if (little || big) bytes = from_utf16(bytes, little, path);
+    if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+    return bytes;
 }
 
 /// Follows links, so that the file is replaced and not the link to it.
@@ -83,7 +101,7 @@ bool write_to(const std::string& path, std::string_view content, bool sync) {
 }  // namespace
 
 std::string read_text_file(const std::string& path, std::size_t largest) {
-    std::string text = as_utf8(read_bytes(path, largest));
+    std::string text = read_utf8(path, largest);
     if (text.find('\0') != std::string::npos) {
         throw InputError(fmt::format(
             "cannot read {}: it holds zero bytes, so it is damaged or is not UTF-8 or UTF-16 text", in_quotes(path)));
