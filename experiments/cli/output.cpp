@@ -6,6 +6,7 @@
 
 #include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
+#include "kernels/board.hpp"
 #include "reports/text/text.hpp"
 
 namespace minolab {
@@ -28,9 +29,7 @@ std::string csv_field(const Json& value) {
     if (value.is_primitive() && !value.is_string()) return value.dump() == "null" ? "" : value.dump();
     const bool is_nested = value.is_array() && std::ranges::any_of(value, &Json::is_structured);
     const std::string text = is_nested ? value.dump() : option_text(value);
-    const bool is_one_word =
-        lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    return is_one_word ? text : reports::csv_field(text);
+    return is_word(text) ? text : reports::csv_field(text);
 }
 
 }  // namespace
@@ -95,7 +94,7 @@ std::string board_picture(const Json& result) { return board_picture(result, Jso
 
 std::string board_picture(const Json& result, const Json& cells) {
     const std::string board = result["board"];
-    const int width = std::stoi(result["config"]["rules"]["size"].get<std::string>());
+    const int width = parse_int(split(result["config"]["rules"]["size"].get<std::string>(), "x")[0], 1, kMaxWidth);
     std::vector<std::string> rows;  // from the floor up
     for (const std::string_view row : split(board, "/")) rows.emplace(rows.begin(), row);
     const std::string empty_row(width, '.');

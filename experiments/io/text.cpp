@@ -57,6 +57,10 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+bool is_word(std::string_view text) {
+    return lower_case(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
 std::string_view trim(std::string_view text) {
     constexpr std::string_view kSpace = " \t\r\n";
     const std::size_t first = text.find_first_not_of(kSpace);

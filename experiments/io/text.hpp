@@ -19,6 +19,8 @@ std::string without_lookalikes(std::string_view text);
 std::pair<std::size_t, char> lookalike_at(std::string_view text);
 
 std::string lower_case(std::string_view text);
+/// Whether it has only ASCII letters, digits and _.
+bool is_word(std::string_view text);
 std::string_view trim(std::string_view text);
 /// Splits at each of the separators and trims the parts. Empty parts are kept.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

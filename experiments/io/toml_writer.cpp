@@ -14,10 +14,7 @@ std::string toml_string(const std::string& text) {
     return Json(printable(text)).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string toml_key(const std::string& key) {
-    const auto is_bare = [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_'); };
-    return !key.empty() && std::ranges::all_of(key, is_bare) ? key : toml_string(key);
-}
+std::string toml_key(const std::string& key) { return is_word(key) && !key.empty() ? key : toml_string(key); }
 
 std::string toml_value(const Json& value);
 

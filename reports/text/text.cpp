@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace minolab::reports {
 namespace {
@@ -16,10 +17,14 @@ std::string_view after_characters(std::string_view text, int count) {
 
 std::string with_power_of_ten(double magnitude, int digits) {
     constexpr std::array<std::string_view, 10> kRaised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    const std::vector<std::string> parts = split(fmt::format("{:.{}e}", magnitude, digits - 1), 'e');
-    const double mantissa = std::stod(parts[0]);
+    const std::string written = fmt::format("{:.{}e}", magnitude, digits - 1);
+    const char* const mark = &written[written.find('e')];
+    double mantissa = 0;
+    int exponent = 0;
+    std::from_chars(written.data(), mark, mantissa);
+    std::from_chars(mark + (mark[1] == '+' ? 2 : 1), written.data() + written.size(), exponent);
     std::string text = mantissa == 1 ? "10" : fmt::format("{:g}×10", mantissa);
-    for (const char digit : std::to_string(std::stoi(parts[1]))) text += digit == '-' ? "⁻" : kRaised[digit - '0'];
+    for (const char digit : std::to_string(exponent)) text += digit == '-' ? "⁻" : kRaised[digit - '0'];
     return text;
 }
 
