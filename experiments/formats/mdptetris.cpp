@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "experiments/io/numbers.hpp"
 
@@ -75,21 +77,49 @@ std::optional<TermSpec> reward_term(const Token& id) {
     }
 }
 
-/// 2 for pairs of id and weight, or 3 where the cross-entropy method added a variance.
-std::size_t numbers_a_feature(const std::vector<Token>& tokens, const SourceFile& file) {
-    if (tokens.size() < 3) {
-        throw InputError(fmt::format("{}: an mdptetris file starts with a reward id, a game-over mode and a count",
-                                     printable(file.path)));
+/// Ids 19 to 23 describe a move, and a file with one of them weighs the board before the move.
+bool describes_a_move(const Token& id) { return id.value >= 19; }
+
+/// Whether the numbers could be `count` or more features of `stride` numbers each: an id, a weight, perhaps a variance.
+bool could_be_features(std::span<const Token> numbers, std::size_t count, std::size_t stride) {
+    if (numbers.size() % stride != 0 || numbers.size() < count * stride) return false;
+    for (std::size_t i = 0; i < count * stride; i += stride) {
+        const auto is_named = [&](const auto& feature) { return feature.first == numbers[i].value; };
+        if (std::ranges::none_of(features_by_id(), is_named) || (stride == 3 && numbers[i + 2].value < 0)) return false;
     }
+    return true;
+}
+
+/// 2 for pairs of id and weight, or 3 where the cross-entropy method added a variance. People lower the count to leave
+/// features out, so it does not settle which; a feature on each line does, and failing that what the numbers can mean.
+std::size_t numbers_a_feature(std::span<const Token> numbers, std::size_t count) {
+    if (numbers.size() < 3 * count) return 2;
+    const auto on_last_line = std::ranges::count(numbers, numbers.back().line, &Token::line);
+    if ((on_last_line == 2 || on_last_line == 3) && numbers.size() % on_last_line == 0) return on_last_line;
+    return could_be_features(numbers, count, 3) && !could_be_features(numbers, count, 2) ? 3 : 2;
+}
+
+/// The id and the weight of each feature that the count takes in.
+std::vector<std::pair<Token, double>> listed_features(std::span<const Token> tokens,
+                                                      std::vector<std::string>& warnings) {
+    const std::string place = tokens[2].place();
     const int count = tokens[2].integer();
-    if (count > kMostFeatures) {
-        throw InputError(
-            fmt::format("{}: the count is {}, over the limit of {}", tokens[2].place(), count, kMostFeatures));
+    if (count > kMostFeatures)
+        throw InputError(fmt::format("{}: the count is {}, over the limit of {}", place, count, kMostFeatures));
+    const std::span<const Token> numbers = tokens.subspan(3);
+    const std::string mismatch =
+        fmt::format("{}: the count is {}, but {} numbers follow", place, count, numbers.size());
+    if (count <= 0 || std::ssize(numbers) < 2 * count)
+        throw InputError(mismatch + "; give an id and a weight for each feature");
+    const std::size_t stride = numbers_a_feature(numbers, count);
+    if (numbers.size() > count * stride) {
+        warnings.push_back(fmt::format("{}; as in mdptetris, only the first {} are read, as {}", mismatch,
+                                       count * stride,
+                                       stride == 2 ? "pairs of id and weight" : "id, weight and variance"));
     }
-    const auto given = std::ssize(tokens) - 3;
-    if (count > 0 && (given == 2 * count || given == 3 * count)) return given / count;
-    throw InputError(fmt::format("{}: the count is {}, but {} numbers follow; give an id and a weight for each feature",
-                                 tokens[2].place(), count, given));
+    std::vector<std::pair<Token, double>> features;
+    for (std::size_t i = 0; i < count * stride; i += stride) features.emplace_back(numbers[i], numbers[i + 1].value);
+    return features;
 }
 
 }  // namespace
@@ -101,10 +131,16 @@ bool looks_like_mdptetris(std::string_view text) {
 
 BotFile read_mdptetris(const SourceFile& file, int width) {
     const std::vector<Token> tokens = tokens_of(file);
-    const std::size_t stride = numbers_a_feature(tokens, file);
+    if (tokens.size() < 3) {
+        throw InputError(fmt::format("{}: an mdptetris file starts with a reward id, a game-over mode and a count",
+                                     printable(file.path)));
+    }
     BotFile loaded;
     loaded.bot.name = file.stem();
-    if (const auto reward = reward_term(tokens[0])) loaded.bot.terms.push_back(*reward);
+    const auto features = listed_features(tokens, loaded.warnings);
+    // mdptetris then adds no reward, and the board's own features are alike for every move.
+    const bool weighs_moves = std::ranges::any_of(features, describes_a_move, &std::pair<Token, double>::first);
+    if (const auto reward = reward_term(tokens[0]); reward && !weighs_moves) loaded.bot.terms.push_back(*reward);
 
     const int mode = tokens[1].integer();
     if (std::abs(mode) > 1)
@@ -115,13 +151,14 @@ BotFile read_mdptetris(const SourceFile& file, int width) {
     }
 
     std::map<Feature, int> columns_listed;
-    for (std::size_t i = 3; i < tokens.size(); i += stride) {
-        const Feature feature = feature_of(tokens[i]);
+    for (const auto& [id, weight] : features) {
+        const Feature feature = feature_of(id);
+        if (weighs_moves && !describes_a_move(id)) continue;
         const bool is_mean_height = feature == Feature::AggregateHeight;
         const int column = info_of(feature).values(width) > 1 ? columns_listed[feature]++ : 0;
         if (column >= info_of(feature).values(kMaxWidth))
-            throw InputError(tokens[i].place() + ": more columns than any field has");
-        loaded.bot.terms.push_back({{feature, column}, tokens[i + 1].value / (is_mean_height ? width : 1)});
+            throw InputError(id.place() + ": more columns than any field has");
+        loaded.bot.terms.push_back({{feature, column}, weight / (is_mean_height ? width : 1)});
     }
     return loaded;
 }
