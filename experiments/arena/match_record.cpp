@@ -80,7 +80,7 @@ Json record_match(const Lineup& lineup, std::uint64_t game, const MatchLog* log)
     Json json;
     json["game"] = game + 1;
     json["rounds"] = match.rounds;
-    json["winner"] = match.winner ? Json(*match.winner) : Json();
+    json["winner"] = or_null(match.winner);
     for (std::size_t i = 0; const Seat& seat : match.seats) {
         Json& entry = json["seats"].emplace_back();
         entry["name"] = tournament.entrants[seat.bot].name;

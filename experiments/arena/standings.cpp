@@ -44,8 +44,8 @@ void put_search(Json& json, const Entrant& entrant) {
     const SearchOptions& search = entrant.bot.search;
     json["bot"] = entrant.bot.name;
     json["depth"] = search.depth;
-    json["nodes"] = search.nodes ? Json(*search.nodes) : Json();
-    json["move_time"] = search.move_seconds ? Json(*search.move_seconds) : Json();
+    json["nodes"] = or_null(search.nodes);
+    json["move_time"] = or_null(search.move_seconds);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/locale/encoding_utf.hpp>
+#include <boost/locale/utf.hpp>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -44,24 +44,21 @@ std::string read_bytes(const std::string& path, std::size_t largest) {
 }
 
 std::string from_utf16(std::string_view bytes, bool is_little_endian, const std::string& path) {
-    const auto damaged = [&](const std::string& before) {
-        return InputError(fmt::format("cannot read {}: line {} has a damaged UTF-16 character; type it again",
-                                      in_quotes(path), std::ranges::count(before, '\n') + 1));
+    namespace utf = boost::locale::utf;
+    std::u16string units((bytes.size() + 1) / 2, u'\xD800');  // half a unit at the end stays half a character
+    const auto byte = [&](std::size_t i) {
+        return static_cast<unsigned char>(bytes[i ^ (is_little_endian ? 0U : 1U)]);
     };
+    for (std::size_t i = 0; i < bytes.size() / 2; ++i) units[i] = byte(2 * i) | byte(2 * i + 1) << 8U;
     std::string text;
-    std::u16string line;
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        line += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + (is_little_endian ? 0 : 1)]) |
-                                      static_cast<unsigned char>(bytes[i + (is_little_endian ? 1 : 0)]) << 8U);
-        if (line.back() != u'\n' && i + 3 < bytes.size()) continue;
-        try {
-            text += boost::locale::conv::utf_to_utf<char>(line, boost::locale::conv::stop);
-        } catch (const boost::locale::conv::conversion_error&) {
-            throw damaged(text);
+    for (auto unit = units.begin(); unit != units.end();) {
+        const utf::code_point code = utf::utf_traits<char16_t>::decode(unit, units.end());
+        if (!utf::is_valid_codepoint(code)) {
+            throw InputError(fmt::format("cannot read {}: line {} has a damaged UTF-16 character; type it again",
+                                         in_quotes(path), std::ranges::count(text, '\n') + 1));
         }
-        line.clear();
+        utf::utf_traits<char>::encode(code, std::back_inserter(text));
     }
-    if (bytes.size() % 2 != 0) throw damaged(text);
     return text;
 }
 

@@ -29,25 +29,6 @@ std::size_t token_length(std::string_view text) {
     return text.size();
 }
 
-/// Follows the tokens, and throws at the first that is past a limit.
-class TomlLimits {
-public:
-    void take(std::string_view token) {
-        const char c = token[0];
-        if (c == '[' || c == '{') ++brackets_;
-        if ((c == ']' || c == '}') && brackets_ > 0) --brackets_;
-        if (c == '.') ++dots_;
-        if (brackets_ + dots_ > kDeepestNesting) {
-            throw InputError(fmt::format("this is nested deeper than the limit of {}", kDeepestNesting));
-        }
-        if (c == '=' || c == ',' || c == '\n') dots_ = 0;
-    }
-
-private:
-    std::size_t brackets_ = 0;
-    std::size_t dots_ = 0;
-};
-
 }  // namespace
 
 std::string strict_toml(std::string_view text, const std::string& source) {
@@ -55,18 +36,24 @@ std::string strict_toml(std::string_view text, const std::string& source) {
     try {
         if (text.size() > kLargestInput)
             throw InputError(fmt::format("it is over the limit of {} MiB", kLargestInput >> 20U));
-        for (TomlLimits limits; !text.empty();) {
+        for (std::size_t brackets = 0, dots = 0; !text.empty();) {
             if (text.starts_with("“") || text.starts_with("‘"))
                 throw InputError("this quote is curly; write a straight one, \"");
             const auto [size, plain] = lookalike_at(text);
             const std::string_view token = text.substr(0, size > 0 ? size : token_length(text));
             text.remove_prefix(token.size());
-            limits.take(token);
+            const char c = token[0];
+            if (c == '[' || c == '{') ++brackets;
+            if ((c == ']' || c == '}') && brackets > 0) --brackets;
+            if (c == '.') ++dots;
+            if (brackets + dots > kDeepestNesting)
+                throw InputError(fmt::format("this is nested deeper than the limit of {}", kDeepestNesting));
+            if (c == '=' || c == ',' || c == '\n') dots = 0;
             if (size > 0) {
                 strict += plain;
             } else if (same_name(token, "true") || same_name(token, "false")) {
                 strict += lower_case(token);
-            } else if (token[0] != '#') {
+            } else if (c != '#') {
                 strict += token;
             }
         }
