@@ -6,8 +6,8 @@
 
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
+#include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
-#include "experiments/io/table_reader.hpp"
 #include "experiments/system/signals.hpp"
 #include "search/moves/drop_ranker.hpp"
 

@@ -7,8 +7,8 @@
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/board_text.hpp"
+#include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
-#include "experiments/io/table_reader.hpp"
 #include "experiments/player/analysis.hpp"
 #include "experiments/system/signals.hpp"
 

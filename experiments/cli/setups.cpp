@@ -12,8 +12,8 @@
 #include "experiments/formats/builtin.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
+#include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
-#include "experiments/io/table_reader.hpp"
 #include "experiments/system/progress.hpp"
 
 namespace minolab {

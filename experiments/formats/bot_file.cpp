@@ -12,8 +12,8 @@
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/formats/special_policy_file.hpp"
+#include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
-#include "experiments/io/table_reader.hpp"
 #include "search/score/presets.hpp"
 
 namespace minolab {
@@ -231,10 +231,10 @@ BotFile read_bot_file(const SourceFile& file, int width) {
 Rules BotFile::adapted(Rules own) const {
     if (!game) return own;
     apply_table(rule_settings(), *game, own);
-    TableReader reader(*game, names_of(rule_settings()));
+    Fields fields(*game, names_of(rule_settings()));
     bool from_above = false;
-    reader.read("from_above", from_above);
-    reader.refuse_other_keys();
+    fields.add("from_above", from_above);
+    fields.refuse_other_keys();
     if (from_above) {
         own.movement.spawn_offset = movement_from_above().spawn_offset;
         own.movement.visible_rows = kMaxHeight;
@@ -256,7 +256,7 @@ BotSpec read_bot(const Node& document, const std::string& default_name, int widt
             return find_name(text, {"after_clear", "before_clear"}, "moment");
         }));
     }
-    TableReader(document).read("resigns", bot.resigns);
+    Fields(document).add("resigns", bot.resigns);
     bot.terms = read_terms(document, width);
     if (const auto search = document.find("search")) read_search(*search, bot.search);
     if (bot.terms.empty() && kind_of(bot).needs_terms && !bot.resigns && !has_code && !document.find("code"))

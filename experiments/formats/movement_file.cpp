@@ -3,18 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
-#include "experiments/io/table_reader.hpp"
 
 namespace minolab {
 namespace {
 
 constexpr std::string_view kStateLetters = "0R2L";
 constexpr int kMostSpawnTries = 4;
-
-std::vector<std::string> spin_rule_names() { return {"none", "guideline", "blockbattle"}; }
 
 /// Such as "0R", in the order of the states and then of the rotations.
 std::vector<std::string> turn_names() {
@@ -39,15 +35,16 @@ Json offsets_json(std::span<const Cell> offsets) {
     return json;
 }
 
-/// Calls read(piece, value) for each piece of each key, such as JLSTZ.
-template <class Read>
-void for_each_piece_in(const Node& table, Read read) {
+/// For each piece of each key, such as JLSTZ.
+void read_for_each_piece(const std::optional<Node>& table, Movement& movement,
+                         void (*read)(Piece, const Node&, States&)) {
+    if (!table) return;
     PieceSet seen;
-    for (const Node& member : table.members()) {
+    for (const Node& member : table->members()) {
         for (const Piece piece : at_place(member.place(), [&] { return parse_queue(member.key()); })) {
             if (seen.contains(piece)) member.fail(fmt::format("{} is given twice; keep one", letter_of(piece)));
             seen.add(piece);
-            read(piece, member);
+            read(piece, member, movement.pieces[index_of(piece)]);
         }
     }
 }
@@ -72,7 +69,7 @@ void read_states(Piece piece, const Node& node, States& states) {
     }
 }
 
-void read_kicks(const Node& table, States& states) {
+void read_kicks(Piece /*piece*/, const Node& table, States& states) {
     const std::vector<std::string> names = turn_names();
     table.allow_only(names);
     for (const Node& turn : table.members()) {
@@ -88,59 +85,48 @@ void read_kicks(const Node& table, States& states) {
     }
 }
 
-void read_spawn(const Node& node, Rules& rules) {
-    const std::vector<Node> pair = node.elements();
-    if (pair.size() != 2) node.fail("this must be a pair [x, y], counted from the bottom left, such as [4, 19]");
+/// The rules keep it as an offset from the middle, so that it follows a change of size.
+void spawn_field(Fields& fields, Rules& rules) {
     const Field& field = rules.field;
-    Cell& offset = rules.movement.spawn_offset = {};
-    const Cell middle = rules.movement.spawn(field);
-    offset = {read_int(pair[0], 0, field.width - 1) - middle.x,
-              read_int(pair[1], 0, field.height + kSkyRows / 2 - 1) - middle.y};
+    const Cell farthest = {field.width - 1, field.height + kSkyRows / 2 - 1};
+    if (const auto node = fields.find("spawn")) {
+        const std::vector<Node> pair = node->elements();
+        if (pair.size() != 2) node->fail("this must be a pair [x, y], counted from the bottom left, such as [4, 19]");
+        Cell& offset = rules.movement.spawn_offset = {};
+        const Cell middle = rules.movement.spawn(field);
+        offset = {read_int(pair[0], 0, farthest.x) - middle.x, read_int(pair[1], 0, farthest.y) - middle.y};
+    }
+    const Cell spawn = rules.movement.spawn(field);
+    if (spawn.x < 0 || spawn.y < 0 || spawn.x > farthest.x || spawn.y > farthest.y) {
+        throw InputError(
+            fmt::format("the spawn of the rules {} keeps its distance from the middle column and the top visible row, "
+                        "which puts it outside a {}x{} field; give another --size, or write this size and its spawn in "
+                        "the rules file",
+                        in_quotes(rules.name), field.width, field.height));
+    }
+    fields.json["spawn"] = {spawn.x, spawn.y};
 }
 
 }  // namespace
 
-void read_movement(const Node& table, Rules& rules) {
+void movement_fields(Fields& fields, Rules& rules) {
     Movement& movement = rules.movement;
-    TableReader reader(table);
-    reader.read("rotation", rules.rotation, {kRotationNames.begin(), kRotationNames.end()});
-    movement.pieces = rotation_system(rules.rotation);
-    reader.read("half_turns", movement.half_turns);
-    reader.read("wall_kicks_only", movement.wall_kicks_only);
-    reader.read("soft_drop", rules.soft_drop);
-    reader.read("random_orientation", rules.random_orientation);
-    reader.read("visible_rows", movement.visible_rows, kMinSide, kMaxHeight);
-    if (const auto spawn = reader.find("spawn")) read_spawn(*spawn, rules);
-    reader.read("spawn_tries", movement.spawn_tries, 1, kMostSpawnTries);
-    reader.read("lock_out", movement.lock_out);
-    reader.read("ceiling", movement.ceiling);
-    reader.read("spins", movement.spins, spin_rule_names());
-    if (const auto states = reader.find("states")) {
-        for_each_piece_in(*states, [&](Piece piece, const Node& node) {
-            read_states(piece, node, movement.pieces[index_of(piece)]);
-        });
-    }
-    if (const auto kicks = reader.find("kicks")) {
-        for_each_piece_in(*kicks,
-                          [&](Piece piece, const Node& node) { read_kicks(node, movement.pieces[index_of(piece)]); });
-    }
-    reader.refuse_other_keys();
-}
+    fields.add("rotation", rules.rotation, {kRotationNames.begin(), kRotationNames.end()});
+    if (fields.is_reading()) movement.pieces = rotation_system(rules.rotation);
+    fields.add("half_turns", movement.half_turns);
+    fields.add("wall_kicks_only", movement.wall_kicks_only);
+    fields.add("soft_drop", rules.soft_drop);
+    fields.add("random_orientation", rules.random_orientation);
+    fields.add("visible_rows", movement.visible_rows, kMinSide, kMaxHeight);
+    spawn_field(fields, rules);
+    fields.add("spawn_tries", movement.spawn_tries, 1, kMostSpawnTries);
+    fields.add("lock_out", movement.lock_out);
+    fields.add("ceiling", movement.ceiling);
+    fields.add("spins", movement.spins, {"none", "guideline", "blockbattle"});
+    read_for_each_piece(fields.find("states"), movement, read_states);
+    read_for_each_piece(fields.find("kicks"), movement, read_kicks);
 
-Json movement_json(const Rules& rules) {
-    const Movement& movement = rules.movement;
-    const Cell spawn = movement.spawn(rules.field);
-    Json json = {{"rotation", kRotationNames[static_cast<int>(rules.rotation)]},
-                 {"half_turns", movement.half_turns},
-                 {"wall_kicks_only", movement.wall_kicks_only},
-                 {"soft_drop", rules.soft_drop},
-                 {"random_orientation", rules.random_orientation},
-                 {"visible_rows", movement.visible_rows},
-                 {"spawn", {spawn.x, spawn.y}},
-                 {"spawn_tries", movement.spawn_tries},
-                 {"lock_out", movement.lock_out},
-                 {"ceiling", movement.ceiling},
-                 {"spins", spin_rule_names()[static_cast<int>(movement.spins)]}};
+    Json& json = fields.json;
     const std::vector<std::string> turns = turn_names();
     for (const Piece piece : PieceSet::all()) {
         const std::string letter(1, letter_of(piece));
@@ -157,7 +143,6 @@ Json movement_json(const Rules& rules) {
             if (kicks != kicks_in(named)) json["kicks"][letter][turns[turn]] = offsets_json(kicks.list());
         }
     }
-    return json;
 }
 
 }  // namespace minolab

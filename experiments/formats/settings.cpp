@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/board_text.hpp"
+#include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
-#include "experiments/io/table_reader.hpp"
 #include "search/bots/searchers.hpp"
 
 namespace minolab {
@@ -112,11 +112,6 @@ Json sample_pieces_json(const SearchOptions& options) {
         sets.push_back(letters);
     }
     return sets;
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
 }
 
 constexpr auto kRuleSettings = std::to_array<Setting<Rules>>({

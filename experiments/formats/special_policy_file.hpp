@@ -7,6 +7,6 @@
 namespace minolab {
 
 SpecialPolicy read_special_policy(const Node& table);
-Json special_policy_json(const SpecialPolicy& policy);
+Json special_policy_json(SpecialPolicy policy);
 
 }  // namespace minolab
