@@ -18,10 +18,6 @@ namespace {
 
 bool is_rules_file(const std::string& rules) { return lower_case(rules).ends_with(".toml"); }
 
-bool is_builtin(const std::string& name, std::span<const BuiltinFile> files) {
-    return std::ranges::any_of(files, [&](const BuiltinFile& file) { return same_name(file.name, name); });
-}
-
 /// Those that differ from the defaults, and those that the file names.
 Json search_table(const Setup& setup, const std::optional<Node>& written) {
     SearchOptions defaults;
@@ -48,11 +44,9 @@ bool has_default_death(const Setup& setup) {
 
 Json file_to_tune(const Arguments& arguments, const Setup& setup) {
     const std::string name = bot_source_in(arguments.find("bot").value_or("dellacherie"));
-    std::error_code ignored;
-    // A pipe cannot be read again. It and an mdptetris file give their terms as they were understood.
-    const bool can_read = is_builtin(name, builtin_bots()) || std::filesystem::is_regular_file(name, ignored);
-    const SourceFile source = can_read ? find_bot(name) : SourceFile{};
-    const bool is_toml = can_read && !looks_like_mdptetris(source.text);
+    const SourceFile source = piped_sources().contains(name) ? piped_sources().at(name) : find_bot(name);
+    // An mdptetris file, or a bot that is code, gives its terms as they were understood.
+    const bool is_toml = !source.code && !looks_like_mdptetris(source.text);
     const Node written = is_toml ? Node::from_toml(source.text, source.path) : Node::from_json(bot_json(setup.bot), "");
 
     Json file = Json::object();
@@ -78,6 +72,10 @@ std::string tuned_file_text(const Json& result, const std::string& path) {
         std::error_code ignored;
         const std::filesystem::path folder = std::filesystem::absolute(path, ignored).parent_path();
         file["rules"] = std::filesystem::proximate(std::filesystem::absolute(rules, ignored), folder, ignored).string();
+        if (Json::parse(to_text(file["rules"])) != file["rules"]) {
+            tell("warning: a bot file cannot name rules whose path is not UTF-8, so give the tuned bot its --rules");
+            file.erase("rules");
+        }
     }
     const Json& config = result.at("config");
     const auto text_of = [](const Json& value) { return printable(value.get<std::string>()); };

@@ -29,15 +29,24 @@ std::vector<std::string> names_of(std::span<const BuiltinFile> files) {
     return names;
 }
 
+std::map<std::string, SourceFile>& piped_sources() {
+    thread_local std::map<std::string, SourceFile> sources;
+    return sources;
+}
+
 std::string SourceFile::stem() const { return std::filesystem::path(path).stem().string(); }
 
+bool is_builtin(std::string_view name, std::span<const BuiltinFile> files) {
+    return std::ranges::any_of(files, [&](const BuiltinFile& file) { return same_name(file.name, name); });
+}
+
 SourceFile find_source(const std::string& name_or_path, std::span<const BuiltinFile> builtins, std::string_view kind) {
-    const bool is_builtin =
-        std::ranges::any_of(builtins, [&](const BuiltinFile& file) { return same_name(file.name, name_or_path); });
     std::error_code ignored;
-    if (!is_builtin &&
+    if (!is_builtin(name_or_path, builtins) &&
         (name_or_path.find_first_of("/.") != std::string::npos || std::filesystem::exists(name_or_path, ignored))) {
-        return {name_or_path, read_text_file(name_or_path)};
+        SourceFile file{name_or_path, read_text_file(name_or_path)};
+        if (!std::filesystem::is_regular_file(name_or_path, ignored)) piped_sources()[name_or_path] = file;
+        return file;
     }
     const BuiltinFile& file = builtins[find_name(name_or_path, names_of(builtins), kind)];
     return {std::string(file.name), std::string(file.text)};

@@ -1,6 +1,7 @@
 // The bot and rules files that are embedded in the program, and finding a file by name or path.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -18,6 +19,7 @@ std::span<const BuiltinFile> builtin_bots();
 std::span<const BuiltinFile> builtin_rules();
 
 std::vector<std::string> names_of(std::span<const BuiltinFile> files);
+bool is_builtin(std::string_view name, std::span<const BuiltinFile> files);
 
 struct OwnCode;  // search/searcher/bot_spec.hpp
 
@@ -32,5 +34,7 @@ struct SourceFile {
 
 /// A built-in of this name, else the file at this path.
 SourceFile find_source(const std::string& name_or_path, std::span<const BuiltinFile> builtins, std::string_view kind);
+/// What that last read from each pipe on this thread, by path: a pipe cannot be read again.
+std::map<std::string, SourceFile>& piped_sources();
 
 }  // namespace minolab

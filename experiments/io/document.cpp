@@ -78,10 +78,15 @@ std::string_view advice_on(std::string_view toml_error) {
 }
 
 std::string dump(const Json& json) {
-    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
     // JSON lets DEL and the C1 controls stand unescaped. Terminals obey them, and TOML refuses DEL.
-    const bool has_controls = text.find_first_of("\x7F\xC2") != std::string::npos && printable(text) != text;
-    return has_controls ? json.dump(-1, ' ', true, Json::error_handler_t::replace) : text;
+    if (text.find_first_of("\x7F\xC2") == std::string::npos) return text;
+    std::string safe;
+    for (std::string_view rest = text; !rest.empty();) {
+        const auto [bytes, code] = take_character(rest);
+        safe += printable(bytes) == bytes ? std::string(bytes) : fmt::format("\\u{:04x}", std::uint32_t{code});
+    }
+    return safe;
 }
 
 void append_text(std::string& text, const Json& json, std::size_t indent) {

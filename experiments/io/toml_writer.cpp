@@ -4,15 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiments/io/text.hpp"
+#include "experiments/io/document.hpp"
 
 namespace minolab {
 namespace {
 
 /// JSON's escapes are all TOML's too.
-std::string toml_string(const std::string& text) {
-    return Json(printable(text)).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string toml_string(const std::string& text) { return std::string(trim(to_text(text))); }
 
 std::string toml_key(const std::string& key) { return is_word(key) && !key.empty() ? key : toml_string(key); }
 
