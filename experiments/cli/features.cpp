@@ -13,7 +13,7 @@ namespace minolab::commands::features {
 namespace {
 
 void configure(const Arguments& arguments, Json& config) {
-    configure_opening(arguments, config);
+    configure_board(arguments, config);
     config["with_terms"] = arguments.has("bot");
 }
 

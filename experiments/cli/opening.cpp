@@ -4,14 +4,25 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/formats/board_reader.hpp"
 #include "experiments/formats/board_text.hpp"
-#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/files.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/system/progress.hpp"
 
 namespace minolab {
+namespace {
+
+/// The place to name in errors, and the text of --NAME or of --NAME-file.
+std::pair<std::string, std::string> text_or_file(const Arguments& arguments, const std::string& name) {
+    const std::optional<std::string> path = arguments.find(name + "_file");
+    if (!path) return {"--" + name, arguments.find(name).value_or("")};
+    if (arguments.has(name)) throw InputError(fmt::format("give either --{0} or --{0}-file, not both", name));
+    return {*path, read_text_file(*path) + "\n"};
+}
+
+}  // namespace
 
 std::vector<Flag> opening_flags(const std::string& queue_help) {
     std::vector<Flag> flags = {
@@ -25,30 +36,36 @@ std::vector<Flag> opening_flags(const std::string& queue_help) {
     return flags;
 }
 
-void configure_opening(const Arguments& arguments, Json& config) {
+Quiz configure_board(const Arguments& arguments, Json& config) {
     const Field field = read_rules(Node::from_json(config.at("rules"), "config.rules")).field;
-    const std::optional<std::string> path = arguments.find("board_file");
-    if (path && arguments.has("board")) throw InputError("give either --board or --board-file, not both");
-    const std::string text = path ? read_text_file(*path) : arguments.find("board").value_or("");
-    if (path && trim(text).empty())
-        tell(fmt::format("warning: {} has no rows, so the board is empty", in_quotes(*path)));
-    const bool is_fumen = looks_like_fumen(text);
-    if (arguments.has("page") && !is_fumen) throw InputError("--page needs a fumen in --board or --board-file");
-    const std::size_t page = at_place("--page", [&] { return parse_count(arguments.find("page").value_or("1")); });
-    const Board board = at_place(path ? printable(*path) : "--board", [&] {
-        return is_fumen ? board_in_fumen(text, page, field) : parse_board(text, field);
-    });
-    config["board"] = board_text(board, field.width);
+    const auto [place, text] = text_or_file(arguments, "board");
+    std::optional<std::size_t> page;
+    if (const auto given = arguments.find("page")) page = at_place("--page", [&] { return parse_count(*given); });
+    const BoardReading reading = at_place(place, [&, &text = text] { return read_board_text(text, field, page); });
+    for (const std::string& warning : reading.warnings) tell(fmt::format("warning: {}: {}", place, warning));
+    config["board"] = board_text(reading.board, field.width);
+    config["queue"] = nullptr;
+    return reading.quiz;
+}
 
-    Json& queue = config["queue"];
-    const std::optional<std::string> queue_path = arguments.find("queue_file");
-    if (queue_path && arguments.has("queue")) throw InputError("give either --queue or --queue-file, not both");
-    const std::optional<std::string> pieces = queue_path ? read_text_file(*queue_path) : arguments.find("queue");
-    if (!pieces) return;
-    std::string letters;
-    for (const Piece piece : at_place(printable(queue_path.value_or("--queue")), [&] { return parse_queue(*pieces); }))
-        letters += letter_of(piece);
-    queue = letters;
+void configure_opening(const Arguments& arguments, Json& config) {
+    const Quiz quiz = configure_board(arguments, config);
+    if (arguments.has("queue") || arguments.has("queue_file")) {
+        const auto [place, text] = text_or_file(arguments, "queue");
+        std::string letters;
+        for (const Piece piece : at_place(place, [&text = text] { return parse_queue(text); }))
+            letters += letter_of(piece);
+        config["queue"] = letters;
+        return;
+    }
+    if (!quiz.queue.empty()) config["queue"] = quiz.queue;
+    if (quiz.held.empty() || arguments.has("held")) return;
+    if (config.contains("held") && config["rules"]["hold"] == true) {
+        config["held"] = quiz.held;
+    } else {
+        tell(fmt::format("warning: the quiz's held {} is left out; only analyse takes it, under rules with a hold",
+                         quiz.held));
+    }
 }
 
 Opening read_opening(const Json& config, const Field& field) {

@@ -20,13 +20,12 @@ namespace {
 constexpr std::size_t kLongestQueue = 100;
 
 void configure(const Arguments& arguments, Json& config) {
-    if (!arguments.has("queue") && !arguments.has("queue_file"))
-        throw InputError("perft needs a --queue, such as --queue IOLJ");
     Setup setup = resolve_setups(arguments).front();
     setup.rules.moves = setup.bot.search.moves.value_or(setup.rules.moves);
     setup.rules.perft_spins = setup.rules.perft_spins || arguments.has("spins");
     config["rules"] = rules_json(setup.rules);
     configure_opening(arguments, config);
+    if (config["queue"].is_null()) throw InputError("perft needs a --queue, such as --queue IOLJ");
     config["divide"] = arguments.has("divide");
 }
 

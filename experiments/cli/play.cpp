@@ -22,7 +22,7 @@ namespace {
 
 /// A failure here must not lose the result.
 void save_fumen(const GameFumen& fumen, Session& session) {
-    if (fumen.is_cut_short()) tell("warning: the fumen ends early, where the stack outgrows its 23 rows");
+    if (!fumen.early_end().empty()) tell(fmt::format("warning: the fumen ends early, where {}", fumen.early_end()));
     try {
         write_atomically(session.arguments().find("fumen").value(), fumen.text() + "\n");
     } catch (const std::runtime_error& error) {

@@ -11,7 +11,7 @@
 
 namespace minolab {
 
-/// Rows from the top down, split by / or line ends. Missing top rows are empty.
+/// The board of `read_board_text`, for a text that needs no warnings, such as one that `board_text` wrote.
 Board parse_board(std::string_view text, const Field& field);
 
 /// Rows split by /, without the empty ones on top.

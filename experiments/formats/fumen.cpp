@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <set>
 
 #include "experiments/io/text.hpp"
 #include "search/game/rotation.hpp"
@@ -19,7 +21,6 @@ constexpr int kCells = FumenField::kCells;
 
 /// A change of field is runs of cells, each (new - old + 8) * 240 + (length - 1).
 constexpr int kNoChange = 8;
-constexpr int kWhollyUnchanged = kNoChange * kCells + kCells - 1;
 
 /// An action is colour + 8 * facing + 32 * cell + 7680 * flags.
 constexpr int kFlagUnit = 32 * kCells;
@@ -52,58 +53,83 @@ int action_of(Move move) {
     return colour_of(move.piece()) + 8 * facing + 32 * FumenField::index_of({move.x() - corner.x, move.y() - corner.y});
 }
 
-/// A link may have its punctuation escaped.
-std::string unescaped(std::string_view link) {
+/// Undoes %40 and the like, and also %2540, from a link within a link.
+std::string unescaped(std::string_view escaped) {
     std::string text;
-    for (std::size_t i = 0; i < link.size(); ++i) {
-        constexpr std::array<std::string_view, 4> kEscapes = {"%40", "%2b", "%2f", "%3f"};
-        const auto escape =
-            link[i] == '%' ? std::ranges::find(kEscapes, lower_case(link.substr(i, 3))) : kEscapes.end();
-        text += escape == kEscapes.end() ? link[i] : "@+/?"[escape - kEscapes.begin()];
-        i += escape == kEscapes.end() ? 0 : 2;
+    for (const char letter : escaped) {
+        text += letter;
+        for (std::uint8_t byte = 0; text.size() >= 3 && text[text.size() - 3] == '%';) {
+            const char* const end = text.data() + text.size();
+            if (std::from_chars(end - 2, end, byte, 16).ptr != end) break;
+            text.replace(text.size() - 3, 3, 1, static_cast<char>(byte));
+        }
     }
     return text;
 }
 
-std::string digits_in(std::string_view given) {
-    const std::string text = unescaped(given);
-    const std::size_t mark = text.find("115@");
-    if (mark == std::string::npos || mark == 0 ||
-        std::string_view("vmdVMD").find(text[mark - 1]) == std::string_view::npos) {
-        throw InputError(text.find("110@") != std::string::npos
-                             ? "this is a fumen of version 110; open it in a fumen editor and export it as v115"
-                             : "a fumen, or a link to one, must have v115@ and then its digits");
+constexpr std::size_t kMarkSize = 5;
+
+/// Each from its mark, such as v115@, up to the next. Viewers put m or d for the v.
+std::vector<std::string_view> codes_in(std::string_view text) {
+    std::vector<std::string_view> codes;
+    for (std::size_t at = kMarkSize - 2; (at = text.find('@', at + 1)) != std::string_view::npos;) {
+        const std::string_view code = text.substr(at + 1 - kMarkSize);
+        if (code.substr(0, 1).find_first_of("vmdVMD") != 0 || code[1] != '1' ||
+            code.find_first_not_of("0123456789", 1) != 4)
+            continue;
+        if (!codes.empty()) codes.back().remove_suffix(code.size());
+        codes.push_back(code);
     }
-    std::string digits;
-    for (std::size_t i = mark + 4; i < text.size() && text[i] != '&' && text[i] != '#'; ++i) {
-        if (text[i] == '?' || trim(text.substr(i, 1)).empty()) continue;
-        if (kDigits.find(text[i]) == std::string_view::npos) {
-            throw InputError(fmt::format("digit {} of the fumen is {}; its digits are A-Z, a-z, 0-9, + and /",
-                                         digits.size() + 1,
-                                         (text[i] & 0x80) != 0 ? "not ASCII" : in_quotes(text.substr(i, 1))));
-        }
-        digits += text[i];
-    }
-    return digits;
+    return codes;
 }
 
-constexpr std::size_t kMostPages = 50'000;
+bool is_in_code(char c) { return c == '?' || kDigits.find(c) != std::string_view::npos; }
+
+/// Removes #Q=[held](current)next and its ; from the front of a comment.
+Quiz take_quiz(std::string& comment) {
+    const std::string first = comment.substr(0, comment.find(';'));
+    comment.erase(0, first.size() + 1);
+    const std::vector<std::string_view> parts = split(first, "[]()");
+    if (parts.size() < 5 || parts[0] != "#Q=" || parts[1].size() > 1) return {};
+    const auto pieces_in = [](std::string_view text) {
+        std::string letters(text.substr(0, text.find_first_not_of("IJLOSTZijlostz")));
+        for (char& letter : letters) letter &= ~0x20;
+        return letters;
+    };
+    Quiz quiz{pieces_in(parts[1]), pieces_in(parts[3])};
+    if (quiz.queue.empty()) quiz.held.swap(quiz.queue);
+    quiz.queue += pieces_in(parts[4]);
+    return quiz;
+}
 
 class Reader {
 public:
-    explicit Reader(std::string digits) : digits_(std::move(digits)) {}
+    explicit Reader(std::string_view code) : cells_(code.substr(1, 3) == "110" ? kCells - 2 * kWidth : kCells) {
+        for (code.remove_prefix(kMarkSize); !code.empty(); code.remove_prefix(1)) {
+            if (!is_in_code(code[0]) && !trim(code.substr(0, 1)).empty()) break;
+            if (!is_in_code(code[0])) gaps_.push_back(digits_.size());
+            if (is_in_code(code[0]) && code[0] != '?') digits_ += code[0];
+        }
+        if (!code.empty()) stop_ = take_character(code).bytes;
+    }
 
+    /// After white space come more digits, if the code was wrapped, or else words, which make no page.
     std::vector<FumenPage> read() {
-        do {
-            if (pages_.size() == kMostPages)
-                throw InputError(fmt::format("the fumen is over the limit of {} pages", kMostPages));
-            FumenPage page = pages_.empty()
-                                 ? FumenPage{}
-                                 : FumenPage{.field = pages_.back().field_after(), .comment = pages_.back().comment};
-            read_field(page.field);
-            read_action(page);
-            pages_.push_back(std::move(page));
-        } while (at_ < digits_.size() || repeats_ > 0);
+        std::size_t before_words = 0;
+        try {
+            do {
+                FumenPage page{pages_.empty() ? FumenField{} : pages_.back().field_after()};
+                read_field(page.field);
+                read_action(page);
+                pages_.push_back(std::move(page));
+                if (repeats_ == 0 && std::ranges::binary_search(gaps_, at_)) before_words = pages_.size();
+            } while ((at_ < digits_.size() || repeats_ > 0) && pages_.size() <= kMostFumenPages);
+        } catch (const InputError&) {
+            if (before_words == 0) throw;
+            pages_.resize(before_words);
+        }
+        if (pages_.size() > kMostFumenPages)
+            throw InputError(fmt::format("the fumen is over the limit of {} pages", kMostFumenPages));
         return std::move(pages_);
     }
 
@@ -117,7 +143,7 @@ private:
     int take(int digits, std::string_view part) {
         if (at_ + digits > digits_.size()) {
             at_ = digits_.size();
-            fail(fmt::format("it is cut off in the {}", part));
+            fail(fmt::format("it is cut off in the {}{}", part, stop_.empty() ? "" : ", by " + in_quotes(stop_)));
         }
         int number = 0;
         for (int i = digits - 1; i >= 0; --i)
@@ -131,29 +157,29 @@ private:
             --repeats_;
             return;
         }
-        for (int cell = 0; cell < kCells;) {
+        for (int cell = kCells - cells_; cell < kCells;) {
             const int run = take(2, "field");
-            const int end = cell + run % kCells + 1;
+            const int end = cell + run % cells_ + 1;
             if (end > kCells) fail("a run of cells goes past the end of the field");
             for (; cell < end; ++cell) {
-                const int colour = field.colours[cell] + run / kCells - kNoChange;
+                const int colour = field.colours[cell] + run / cells_ - kNoChange;
                 if (colour < 0 || colour > FumenField::kGrey) fail("a cell gets a colour that does not exist");
                 field.colours[cell] = colour;
             }
-            if (run == kWhollyUnchanged) repeats_ = take(1, "field");
+            if (run == kNoChange * cells_ + cells_ - 1) repeats_ = take(1, "field");
         }
     }
 
     void read_action(FumenPage& page) {
         const int action = take(3, "piece");
-        const int flags = action / kFlagUnit;
+        const int flags = action / (32 * cells_);
         page.rises = (flags & kRises) != 0;
         page.mirrors = (flags & kMirrors) != 0;
         page.locks = (flags & kDoesNotLock) == 0;
         if (action % 8 != 0) {
             const auto piece = static_cast<Piece>(kPieceLetters.find(kColourLetters[action % 8]));
             const State state = state_of(piece, action / 8 % kStateCount);
-            const int cell = action / 32 % kCells;
+            const int cell = action / 32 % cells_ + kCells - cells_;
             const int x = cell % kWidth + state.corner.x;
             const int y = kHeight - 1 - cell / kWidth + state.corner.y;
             const Shape& shape = kShapes[state.shape];
@@ -162,15 +188,18 @@ private:
             if (!is_inside && page.locks) fail("a piece locks outside the field");
         }
         if ((flags & kHasComment) == 0) return;
-        page.comment.assign(take(2, "comment"), ' ');
+        std::string& comment = page.comment.emplace(take(2, "comment"), ' ');
         int group = 0;
-        for (std::size_t i = 0; i < page.comment.size(); ++i, group /= kCommentBase) {
+        for (std::size_t i = 0; i < comment.size(); ++i, group /= kCommentBase) {
             if (i % 4 == 0) group = take(5, "comment");
-            page.comment[i] = static_cast<char>(' ' + group % kCommentBase);
+            comment[i] = static_cast<char>(' ' + group % kCommentBase);
         }
     }
 
+    int cells_;  ///< Version 110 lacks the top two rows.
     std::string digits_;
+    std::vector<std::size_t> gaps_;  ///< The digits that white space stood before.
+    std::string stop_;               ///< The character that ended the digits.
     std::size_t at_ = 0;
     int repeats_ = 0;  ///< Pages still to come that leave out their field.
     std::vector<FumenPage> pages_;
@@ -223,23 +252,56 @@ FumenField FumenPage::field_after() const {
     return after;
 }
 
-bool looks_like_fumen(std::string_view text) {
-    const std::string plain = unescaped(text);
-    return plain.find("115@") != std::string::npos || plain.find("110@") != std::string::npos ||
-           plain.find("://") != std::string::npos || trim(plain).starts_with("v115");
+Quiz Quiz::on_last_of(std::span<const FumenPage> pages) {
+    Quiz quiz;
+    std::string later;  // more quizzes may follow, each after a ;
+    for (const FumenPage& page : pages) {
+        if (page.comment) {
+            quiz = {};
+            later = unescaped(*page.comment);
+            std::erase(later, ' ');
+        }
+        if (quiz.queue.empty()) quiz.held.swap(quiz.queue);
+        if (quiz.queue.empty()) quiz = take_quiz(later);
+        if (&page == &pages.back() || !page.locks || !page.move.exists() || quiz.queue.empty()) continue;
+        const std::string played(1, letter_of(page.move.piece()));
+        if (quiz.queue.starts_with(played)) {
+            quiz.queue.erase(0, 1);
+        } else if (quiz.held == played || (quiz.held.empty() && quiz.queue.substr(1, 1) == played)) {
+            quiz = {quiz.queue.substr(0, 1), quiz.queue.substr(quiz.held.empty() ? 2 : 1)};
+        }
+    }
+    return quiz;
 }
 
-std::vector<FumenPage> read_fumen(std::string_view text) { return Reader(digits_in(text)).read(); }
+std::size_t count_fumens(std::string_view text) {
+    const std::string plain = unescaped(text);
+    std::set<std::string_view> different;
+    for (const std::string_view code : codes_in(plain))
+        different.emplace(code.begin() + 1, std::find_if_not(code.begin() + kMarkSize, code.end(), is_in_code));
+    return different.size();
+}
+
+std::vector<FumenPage> read_fumen(std::string_view text) {
+    const std::string plain = unescaped(text);
+    const std::vector<std::string_view> codes = codes_in(plain);
+    if (codes.empty())
+        throw InputError("a fumen, or a link to one, must have v115@ and then its digits; open a short link first");
+    if (const std::string_view version = codes[0].substr(1, 3); version != "115" && version != "110")
+        throw InputError(
+            fmt::format("this is a fumen of version {}; open it in a fumen editor and export it as v115", version));
+    return Reader(codes[0]).read();
+}
 
 void FumenWriter::add(const FumenPage& page) {
-    const bool has_comment = page.comment != comment_;
+    const bool has_comment = page.comment.value_or(comment_) != comment_;
     const int flags = (digits_.empty() ? kGuidelineColours : 0) | (page.rises ? kRises : 0) |
                       (page.mirrors ? kMirrors : 0) | (has_comment ? kHasComment : 0) | (page.locks ? 0 : kDoesNotLock);
     put_field(page.field);
     put(action_of(page.move) + kFlagUnit * flags, 3);
     field_ = page.field_after();
     if (!has_comment) return;
-    comment_ = page.comment;
+    comment_ = page.comment.value_or("");
     const int length = std::min(static_cast<int>(comment_.size()), kBase * kBase - 1);
     put(length, 2);
     for (int first = 0; first < length; first += 4) {

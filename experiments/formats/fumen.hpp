@@ -1,8 +1,9 @@
-// Fumen v115, the text in which players share boards: a list of pages, each a field and perhaps a piece.
+// Fumen, the text in which players share boards: a list of pages, each a field and perhaps a piece.
 #pragma once
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,25 +47,38 @@ struct FumenPage {
     bool locks = true;
     bool rises = false;
     bool mirrors = false;
-    /// As fumen holds it: in the form of JavaScript's `escape`, such as Hi%20T.
-    std::string comment{};
+    /// As fumen holds it: in the form of JavaScript's `escape`, such as Hi%20T. With none, the last one stays.
+    std::optional<std::string> comment{};
 
     /// What the next page starts from.
     FumenField field_after() const;
     bool operator==(const FumenPage&) const = default;
 };
 
-/// Whether the text is meant as a fumen code or a URL with one, rather than as rows.
-bool looks_like_fumen(std::string_view text);
+/// The pieces that a comment such as #Q=[T](I)OS deals: T is held, and the queue is IOS.
+struct Quiz {
+    std::string held;
+    std::string queue;  ///< Empty if there is no quiz.
 
-/// Errors name the page and the digit. A piece that does not lock may stand outside the field; it is then left out.
+    /// What is left of it after the pieces of the pages before.
+    static Quiz on_last_of(std::span<const FumenPage> pages);
+};
+
+/// The different codes in a text, bare or in links.
+std::size_t count_fumens(std::string_view text);
+
+/// The first code in the text, of version 115 or 110. Errors name the page and the digit. A piece that does not lock
+/// may stand outside the field; it is then left out.
 std::vector<FumenPage> read_fumen(std::string_view text);
+
+inline constexpr std::size_t kMostFumenPages = 50'000;
 
 class FumenWriter {
 public:
     /// The page's piece must be inside the field.
     void add(const FumenPage& page);
     std::string text() const;
+    std::size_t digits() const { return digits_.size(); }
 
 private:
     void put(int number, int digits);

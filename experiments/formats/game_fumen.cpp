@@ -1,11 +1,9 @@
 #include "experiments/formats/game_fumen.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
+#include "experiments/io/files.hpp"
 #include "experiments/io/text.hpp"
 
 namespace minolab {
@@ -26,19 +24,6 @@ FumenField on_solid_rows(FumenField field, int rows) {
 
 }  // namespace
 
-Board board_in_fumen(std::string_view text, std::size_t page, const Field& field) {
-    const std::vector<FumenPage> pages = read_fumen(text);
-    if (page > pages.size()) {
-        throw InputError(fmt::format("the fumen ends with page {}; give --page from 1 to that", pages.size()));
-    }
-    if (field.width != FumenField::kWidth) {
-        throw InputError(
-            fmt::format("a fumen is 10 wide, but the field is {}; give --size or other --rules", field.width));
-    }
-    return at_place(fmt::format("page {} of the fumen", page),
-                    [&] { return parse_board(board_text(pages[page - 1].field.board(), field.width), field); });
-}
-
 Json fumen_json(const Board& board, int width, Move move) {
     const std::optional<FumenField> field = FumenField::of(board, width);
     if (!field || top_of(move) > FumenField::kHeight) return nullptr;
@@ -56,12 +41,17 @@ GameFumen::GameFumen(const Board& first_board, int width) {
 void GameFumen::add(const Position& before, const Turn& turn, const Position& after) {
     const int highest =
         std::max(top_of(turn.move) + before.counters.solid_rows, after.board.height() + after.counters.solid_rows);
-    is_cut_short_ = is_cut_short_ || highest > FumenField::kHeight;
-    if (is_cut_short_ || (!turn.move.exists() && turn.flags.use != Use::Skip)) return;
+    if (!early_end_.empty() || (!turn.move.exists() && turn.flags.use != Use::Skip)) return;
+    if (highest > FumenField::kHeight) early_end_ = "the stack outgrows its 23 rows";
+    // A 48th of the text is ?, and two more pages take less than the rest of this margin.
+    if (++pages_ > kMostFumenPages || writer_.digits() > kLargestInput - kLargestInput / 32)
+        early_end_ = "it would pass the limit of 50,000 pages or 1 MiB";
+    if (!early_end_.empty()) return;
 
     FumenPage page{on_solid_rows(field_, solid_rows_), turn.move};
     if (turn.move.exists()) page.move.code += solid_rows_;
-    for (const char letter : note_on(turn.flags)) page.comment += letter == ' ' ? "%20" : std::string(1, letter);
+    std::string& comment = page.comment.emplace();
+    for (const char letter : note_on(turn.flags)) comment += letter == ' ' ? "%20" : std::string(1, letter);
     writer_.add(page);
 
     field_.lock(turn.move);
@@ -74,7 +64,7 @@ void GameFumen::add(const Position& before, const Turn& turn, const Position& af
 
 std::string GameFumen::text() const {
     FumenWriter whole = writer_;
-    whole.add({on_solid_rows(field_, solid_rows_)});
+    whole.add({.field = on_solid_rows(field_, solid_rows_), .comment = ""});
     return whole.text();
 }
 

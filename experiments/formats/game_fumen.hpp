@@ -7,9 +7,6 @@
 
 namespace minolab {
 
-/// The field of one page, counted from 1, without that page's piece.
-Board board_in_fumen(std::string_view text, std::size_t page, const Field& field);
-
 /// One page, or null unless the field is 10 wide and everything lies in its lowest 23 rows.
 Json fumen_json(const Board& board, int width, Move move = {});
 
@@ -21,15 +18,16 @@ public:
 
     void add(const Position& before, const Turn& turn, const Position& after);
 
-    /// Whether it ends early, because the stack grew too high for a fumen.
-    bool is_cut_short() const { return is_cut_short_; }
+    /// Why it ends before the game does, or nothing.
+    std::string_view early_end() const { return early_end_; }
     std::string text() const;
 
 private:
     FumenWriter writer_;
     FumenField field_;  ///< Without the solid rows.
     int solid_rows_ = 0;
-    bool is_cut_short_ = false;
+    std::size_t pages_ = 1;
+    std::string_view early_end_;
 };
 
 }  // namespace minolab

@@ -1,12 +1,13 @@
 // Rules, positions, next states and games.
 #include <fmt/format.h>
 
+#include "experiments/formats/board_reader.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/library/internals.hpp"
+#include "experiments/system/progress.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab::v1 {
@@ -118,8 +119,9 @@ int Rules::height() const { return Internals::own(*this).field.height; }
 Board Rules::parse_board(std::string_view text) const {
     const Field& field = Internals::own(*this).field;
     return with_public_errors([&] {
-        return Board{
-            (looks_like_fumen(text) ? board_in_fumen(text, 1, field) : minolab::parse_board(text, field)).columns};
+        const BoardReading reading = read_board_text(text, field);
+        for (const std::string& warning : reading.warnings) tell("warning: the board: " + warning);
+        return Board{reading.board.columns};
     });
 }
 

@@ -53,7 +53,6 @@ TEST_CASE("a bad board or queue is refused at its place") {
     Sandbox box;
     box.check_refused("features --board '#........./###'", {"--board", "row 2", "3 cells", "10 wide"});
     box.check_refused("features --size 4x4 --board '#.../#.../#.../#.../#...'", {"5 rows", "4 high"});
-    box.check_refused("features --board '#........./##########'", {"row 2 is full"});
     box.check_refused("features --board '#..?......'", {"row 1, character 4", "#"});
     box.check_refused("analyse --queue TIXO", {"--queue", "character 3", "I J L O S T Z"});
     box.check_refused("analyse --queue ''", {"--queue", "empty"});

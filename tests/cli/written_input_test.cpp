@@ -123,5 +123,79 @@ TEST_CASE("input past a limit is refused with the limit") {
     box.check_refused("rerun large", {"limit of 1024 MiB"});
 }
 
+TEST_CASE("a quiz gives the queue and the hold, unless a queue is given") {
+    Sandbox box;
+    // #Q=[T](I)OS, from tetris-fumen 1.1.3.
+    const std::string quiz = " --rules guideline --board 'v115@bhF8NeAgWXAFLDmClcJSAVztSAVG88A4N88A52zBA'";
+    const nlohmann::json result = box.result("analyse" + quiz);
+    CHECK(result["queue"] == "IOS");
+    CHECK(result["held"] == "T");
+    CHECK(box.result("analyse --queue ZL" + quiz)["held"].is_null());
+    CHECK(box.result("analyse --held J" + quiz)["held"] == "J");
+    const Finished played = box.run("minolab play --pieces 1 --json" + quiz);
+    CHECK(played.json()["config"]["queue"] == "IOS");
+    CHECK(played.err.find("held T is left out") != std::string::npos);
+}
+
+TEST_CASE("UTF-16 with a damaged character is refused with its line") {
+    Sandbox box;
+    for (const std::string& damage : {std::string("\x01\xD8"
+                                                  "5\0",
+                                                  4),
+                                      std::string("\x01\xDC"), std::string("5")}) {
+        box.write("weights.dat", as_utf16("0 -1 1\n5 -4", false) + damage);
+        box.check_refused("play --bot weights.dat", {"weights.dat", "line 2", "damaged UTF-16"});
+    }
+}
+
+TEST_CASE("escape codes and broken UTF-8 in a file's name never reach the terminal") {
+    Sandbox box;
+    const std::string name = "a\x1B[2J\x7F\xC2\x9B\xFF.toml";
+    box.write(name, "[weights]\nholes = -1\n");
+    for (const char* command : {"play --pieces 5", "play --pieces 5 --json", "features", "features --csv",
+                                "play --depth x", "sweep --depths 1 --size 6x4 --deaths 2 --csv",
+                                "sweep --depths 1 --size 6x4 --deaths 2", "arena --bot dt20 --games 2",
+                                "arena --bot dt20 --games 2 --csv", "info", "play --out no/such --rules '\x1B.toml'"}) {
+        INFO(command);
+        const Finished done = box.run(std::string("minolab ") + command + " --bot '" + name + "'");
+        CHECK_FALSE((done.out + done.err).empty());
+        CHECK((done.out + done.err).find_first_of("\x1B\x7F\x9B\xFF") == std::string::npos);
+    }
+}
+
+TEST_CASE("the fumen of a long game ends at the limits, and reads back") {
+    Sandbox box;
+    const Finished done = box.run("minolab play --bot dt20 --pieces 50001 --fumen game.txt");
+    CHECK(done.err.find("the fumen ends early") != std::string::npos);
+    CHECK(box.result("features --board-file game.txt --page 50000")["board"] ==
+          box.result("play --bot dt20 --pieces 49999")["board"]);
+}
+
+TEST_CASE("a tuned bot names its rules whatever their file is called, and keeps its game when it came from a pipe") {
+    Sandbox box;
+    const std::string tune =
+        "minolab tune --generations 1 --population 4 --games 1 --max-pieces 20 --out-bot tuned.toml ";
+    const std::string name = "r\x01\x7F\t\U0001F600.toml";
+    box.write(name, "size = '7x9'\n");
+    REQUIRE(box.run(tune + "--rules '" + name + "'").status == 0);
+    CHECK(box.result("play --pieces 1 --bot tuned.toml")["config"]["rules"]["size"] == "7x9");
+
+    box.write("r\xFF.toml", "size = '7x9'\n");
+    CHECK(box.run(tune + "--rules 'r\xFF.toml'").err.find("not UTF-8") != std::string::npos);
+    CHECK(box.run("minolab play --pieces 1 --bot tuned.toml").status == 0);
+
+    box.write("bot.toml", "[game]\nsize = '8x6'\n[weights]\nholes = -4\nmax_height = -1\n");
+    REQUIRE(box.run("sh -c 'cat bot.toml | " + tune + "--bot /dev/stdin'").status == 0);
+    CHECK(box.result("play --pieces 1 --bot tuned.toml")["config"]["rules"]["size"] == "8x6");
+}
+
+TEST_CASE("a size that leaves the spawn outside the field is named as the cause") {
+    Sandbox box;
+    for (const char* spawn : {"[1, 19]", "[9, 19]", "[4, 2]"}) {
+        box.write("mine.toml", std::string("[movement]\nspawn = ") + spawn);
+        box.check_refused("play --rules mine.toml --size 4x10", {"spawn", "mine", "4x10", "--size"});
+    }
+}
+
 }  // namespace
 }  // namespace minolab::test

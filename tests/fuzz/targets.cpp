@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/arena/arena.hpp"
+#include "experiments/formats/board_reader.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
-#include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/live/protocols/blockbattle_bot.hpp"
@@ -56,7 +56,8 @@ void fuzz_fumen(const std::string& input) {
     for (const FumenPage& page : pages) writer.add(page);
     insist(std::ranges::equal(read_fumen(writer.text()), pages, {}, &FumenPage::field, &FumenPage::field),
            "a fumen reads back");
-    board_in_fumen(input, pages.size(), {});
+    const Quiz quiz = read_board_text(input, {}, pages.size()).quiz;
+    if (!quiz.queue.empty()) parse_queue(quiz.held + quiz.queue);
 }
 
 void fuzz_counts(const std::string& input) {

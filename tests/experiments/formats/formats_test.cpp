@@ -1,10 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/numbers.hpp"
-#include "support/boards.hpp"
 #include "support/catch.hpp"
 
 namespace minolab::test {
@@ -36,15 +34,6 @@ TEST_CASE("numbers are shown to three digits") {
     CHECK(brief(6'789'012) == "6.79 M");
     CHECK(brief_time(0.00025) == "250 us");
     CHECK(brief_time(11'520) == "3.2 h");
-}
-
-TEST_CASE("a board reads the same however it is drawn") {
-    const Board expected = draw("#.../##.#");
-    for (const char* text : {"#.../##.#", "\n#...\n##.#\n", "..../X___/xx_x", "1000/1101", "|T...|\n|TL.O|\n+----+"}) {
-        CHECK(parse_board(text, {4, 4}) == expected);
-    }
-    CHECK(board_text(expected, 4) == "#.../##.#");
-    CHECK(parse_board("", {}) == Board{});
 }
 
 TEST_CASE("an mdptetris file gives the bot that it describes") {

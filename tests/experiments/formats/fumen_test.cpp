@@ -51,13 +51,14 @@ TEST_CASE("between a fumen's pages the garbage row rises and the field is mirror
     check_both_ways(pages, code);
 }
 
-TEST_CASE("a fumen is found in a link, across lines and with escapes") {
-    for (const char* text : {"https://fumen.zui.jp/?v115@bhF8NeAgH", "https://harddrop.com/fumen/?m115@bhF8NeAgH&x=1",
-                             "D115@bhF8?Ne\n AgH#top", "https://fumen.zui.jp/?v115%40bhF8%3FNeAgH"}) {
-        CHECK(looks_like_fumen(text));
-        CHECK((read_fumen(text).at(0).field == grey("######....")));
-    }
-    CHECK_FALSE(looks_like_fumen("1150....../##........"));
+TEST_CASE("a wrapped fumen keeps all its pages, and words after it add none") {
+    const std::vector<FumenPage> pages = read_fumen("v115@bhF8NexRJvhAAAA");
+    REQUIRE(pages.size() == 2);
+    CHECK((read_fumen("v115@bhF8NexRJ\nvhA?\nAAA\nis my opener") == pages));
+}
+
+TEST_CASE("a fumen of version 110 has the pages of the same in 115") {
+    CHECK((read_fumen("v110@neF3tbxfI7eAAAA") == read_fumen("v115@bhF8NexRJvhAAAA")));
 }
 
 TEST_CASE("a broken fumen is refused with its page and digit") {
@@ -69,11 +70,11 @@ TEST_CASE("a broken fumen is refused with its page and digit") {
         CHECK(error_in(whole.substr(0, length)).starts_with(expected) == (length != 14));
     }
     CHECK(error_in("v115@vhBAgH").starts_with("page 2"));  // it promised a second page
-    CHECK(error_in("v115@bh*8NeAgH").starts_with("digit 3 "));
+    CHECK(error_in("v115@bh*8NeAgH").find("after digit 2: it is cut off in the field, by \"*\"") != std::string::npos);
     CHECK(error_in("v115@bhbhAgH").find("past the end") != std::string::npos);
     CHECK(error_in("v115@AAuhAgH").find("colour") != std::string::npos);
     CHECK(error_in("v115@vhAROJ").find("outside") != std::string::npos);  // a flat I about x = 0
-    CHECK(error_in("v110@7eAA4G").find("version 110") != std::string::npos);
+    CHECK(error_in("v105@7eAA4G").find("version 105") != std::string::npos);
 }
 
 }  // namespace
