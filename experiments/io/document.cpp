@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/io/files.hpp"
+#include "experiments/io/packed_json.hpp"
 #include "experiments/io/toml_text.hpp"
 
 namespace minolab {
@@ -49,26 +50,6 @@ Json convert(const toml::node& node, const std::string& path, Lines& lines) {
     if (node.is_floating_point()) return node.value_or(0.0);
     if (node.is_boolean()) return node.value_or(false);
     return node.value_or(std::string("a date"));
-}
-
-/// Before it is parsed: deep nesting could exhaust the stack, and keys that keep their order are slow to look up.
-void check_json_limits(std::string_view text) {
-    constexpr int kMostKeys = 10'000;
-    std::vector<int> keys;  // of each object or list that is open
-    bool in_string = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        if (in_string && c == '\\') ++i;
-        if (c == '"') in_string = !in_string;
-        if (in_string) continue;
-        if (c == '[' || c == '{') keys.push_back(0);
-        if (keys.empty()) continue;
-        if (keys.size() > kDeepestNesting)
-            throw InputError(fmt::format("it nests deeper than the limit of {}", kDeepestNesting));
-        if (c == ':' && ++keys.back() > kMostKeys)
-            throw InputError(fmt::format("an object in it is over the limit of {} keys", kMostKeys));
-        if (c == ']' || c == '}') keys.pop_back();
-    }
 }
 
 std::string_view advice_on(std::string_view toml_error) {
@@ -210,20 +191,39 @@ std::string Node::as_option_text() const {
     return join(parts, ",");
 }
 
+void check_json_limits(std::string_view text) {
+    constexpr int kMostKeys = 10'000;
+    std::vector<int> keys;  // of each object or list that is open
+    bool in_string = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (in_string && c == '\\') ++i;
+        if (c == '"') in_string = !in_string;
+        if (in_string) continue;
+        if (c == '[' || c == '{') keys.push_back(0);
+        if (keys.empty()) continue;
+        if (keys.size() > kDeepestNesting)
+            throw InputError(fmt::format("it nests deeper than the limit of {}", kDeepestNesting));
+        if (c == ':' && ++keys.back() > kMostKeys)
+            throw InputError(fmt::format("an object in it is over the limit of {} keys", kMostKeys));
+        if (c == ']' || c == '}') keys.pop_back();
+    }
+}
+
 std::string read_json_text(const std::string& path) {
     std::string text = read_text_file(path, kLargestResult);
     at_place("cannot read " + in_quotes(path), [&] { check_json_limits(text); });
     return text;
 }
 
-Json read_json_file(const std::string& path, std::string_view kind) {
+Json read_json_file(const std::string& path, std::string_view kind, const std::string& packed_key) {
     const auto fail = [&](std::string_view why) {
         return InputError(fmt::format("{} is not a whole {}: {}", in_quotes(path), kind, why));
     };
     const std::string text = read_json_text(path);
     if (trim(text).empty()) throw fail("it is empty");
     try {
-        Json json = Json::parse(text);
+        Json json = packed_key.empty() ? Json::parse(text) : parse_packing(text, packed_key);
         if (!json.is_object()) throw fail("it holds no JSON object");
         return json;
     } catch (const Json::parse_error& error) {

@@ -57,10 +57,13 @@ private:
     std::string key_;
 };
 
+/// For before it is parsed: deep nesting could exhaust the stack, and keys that keep their order are slow to look up.
+void check_json_limits(std::string_view text);
 /// The text of a JSON file that is within the limits of size and nesting.
 std::string read_json_text(const std::string& path);
 /// Reads a file that holds one JSON object. `kind` says in errors what it should have been.
-Json read_json_file(const std::string& path, std::string_view kind);
+/// Lists under `packed_key` are read as by `parse_packing`.
+Json read_json_file(const std::string& path, std::string_view kind, const std::string& packed_key = {});
 
 /// Indented, with each list of plain values on one line.
 std::string to_text(const Json& json);

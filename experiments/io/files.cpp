@@ -72,13 +72,6 @@ std::string read_utf8(const std::string& path, std::size_t largest) {
     return bytes;
 }
 
-/// Follows links, so that the file is replaced and not the link to it.
-fs::path real_path(const std::string& path) {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? fs::path(path) : real;
-}
-
 /// A device or a pipe, which can be written to but not replaced.
 bool is_stream(const std::string& path) {
     std::error_code error;
@@ -89,10 +82,11 @@ std::string temporary_for(const fs::path& target, std::string_view suffix) {
     return target.string() + (suffix.empty() ? fmt::format(".{}.tmp", getpid()) : std::string(suffix));
 }
 
-bool write_to(const std::string& path, std::string_view content, bool sync) {
+bool write_to(const std::string& path, const std::function<void(std::FILE*)>& write, bool sync) {
     const File file(std::fopen(path.c_str(), "wb"));
-    return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-           std::fflush(file.get()) == 0 && (!sync || fsync(fileno(file.get())) == 0);
+    if (file && write) write(file.get());
+    return file && std::ferror(file.get()) == 0 && std::fflush(file.get()) == 0 &&
+           (!sync || fsync(fileno(file.get())) == 0);
 }
 
 }  // namespace
@@ -121,22 +115,27 @@ void check_writable(const std::string& path) {
     if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw fail(errno);
     if (is_stream(path)) return;
     const std::string temporary = temporary_for(real_path(path), {});
-    if (!write_to(temporary, "", false)) throw fail(errno);
+    if (!write_to(temporary, {}, false)) throw fail(errno);
     fs::remove(temporary, ignored);
 }
 
 void write_atomically(const std::string& path, std::string_view content, std::string_view suffix) {
+    const auto write = [&](std::FILE* file) { std::fwrite(content.data(), 1, content.size(), file); };
+    write_atomically(path, write, suffix);
+}
+
+void write_atomically(const std::string& path, const std::function<void(std::FILE*)>& write, std::string_view suffix) {
     const auto fail = [&](int error) {
         return std::system_error(error, std::generic_category(), "cannot write " + in_quotes(path));
     };
     if (is_stream(path)) {
-        if (!write_to(path, content, false)) throw fail(errno);
+        if (!write_to(path, write, false)) throw fail(errno);
         return;
     }
-    const fs::path target = real_path(path);
+    const fs::path target = real_path(path);  // the file is replaced, and not a link to it
     const std::string temporary = temporary_for(target, suffix);
     struct stat old {};
-    if (!write_to(temporary, content, true) ||
+    if (!write_to(temporary, write, true) ||
         (stat(target.c_str(), &old) == 0 && chmod(temporary.c_str(), old.st_mode & 0777U) != 0) ||
         std::rename(temporary.c_str(), target.c_str()) != 0) {
         const int error = errno;
@@ -145,6 +144,18 @@ void write_atomically(const std::string& path, std::string_view content, std::st
     }
     // The new name is on the disk only once its folder is.
     if (const File folder{std::fopen(target.parent_path().c_str(), "r")}) fsync(fileno(folder.get()));
+}
+
+std::string real_path(const std::string& path) {
+    constexpr int kMostLinks = 40;
+    std::error_code error;
+    fs::path target = fs::absolute(path, error);
+    // weakly_canonical leaves a link alone while what it points to is missing.
+    for (int i = 0; i < kMostLinks && !fs::exists(target, error) && fs::is_symlink(target, error); ++i) {
+        target = target.parent_path() / fs::read_symlink(target, error);
+    }
+    target = fs::weakly_canonical(target, error);
+    return error ? path : target.string();
 }
 
 bool same_file(const std::string& a, const std::string& b) { return real_path(a) == real_path(b); }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +28,11 @@ void check_writable(const std::string& path);
 /// A caller that has the file to itself can pass a fixed `suffix` for the temporary, so that kills leave no litter.
 void write_atomically(const std::string& path, std::string_view content, std::string_view suffix = {});
 
+/// The same, for content that is too large to hold as one string.
+void write_atomically(const std::string& path, const std::function<void(std::FILE*)>& write, std::string_view suffix);
+
+/// The file that the path leads to, through any links. It need not exist yet.
+std::string real_path(const std::string& path);
 /// Whether the two name one file, which need not exist yet.
 bool same_file(const std::string& a, const std::string& b);
 

@@ -8,6 +8,7 @@
 #include "experiments/formats/game_json.hpp"
 #include "experiments/formats/saved_state.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/packed_json.hpp"
 
 namespace minolab {
 namespace {
@@ -22,6 +23,17 @@ MINOLAB_JSON_MEMBERS(Tally, lines, pieces, deaths, empty_boards, longest_game, e
 MINOLAB_JSON_MEMBERS(DeathRecord, stream, piece_number, game_lines, game, moves)
 MINOLAB_JSON_MEMBERS(Stream, number, game, limit, tally, game_lines, last_clear, last_cleared, last_died, cells,
                      records_wanted, records, snapshots, recent_moves)
+
+void to_json(Json& json, const std::vector<Stream>& streams) {
+    json = Json::array();
+    for (const Stream& stream : streams) json.push_back(packed(stream));
+}
+
+void from_json(const Json& json, std::vector<Stream>& streams) {
+    const auto& list = json.get_ref<const Json::array_t&>();
+    streams.assign(list.size(), {});
+    for (std::size_t i = 0; i < list.size(); ++i) unpacked(list[i]).get_to(streams[i]);
+}
 
 void Tally::add(const Tally& other) {
     if (other.pieces == 0) return;

@@ -102,6 +102,9 @@ void to_json(Json& json, const Tally& value);
 void from_json(const Json& json, Tally& value);
 void to_json(Json& json, const Stream& value);
 void from_json(const Json& json, Stream& value);
+/// Each is packed, since a run may have 100,000.
+void to_json(Json& json, const std::vector<Stream>& streams);
+void from_json(const Json& json, std::vector<Stream>& streams);
 void to_json(Json& json, const DeathRecord& value);
 void from_json(const Json& json, DeathRecord& value);
 
