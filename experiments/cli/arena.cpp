@@ -170,12 +170,16 @@ std::string notes_text(const Json& result) {
     }
     const Json& sprt = result["sprt"];
     if (sprt.is_null()) return text;
-    const std::string verdict = sprt["verdict"] == "undecided"
-                                    ? "undecided; give more --games or --time"
-                                    : fmt::format("{} accepted: a lead of {:g} fits the games better than one of {:g}",
-                                                  sprt["verdict"].get<std::string>(),
-                                                  sprt[sprt["verdict"] == "H1" ? "elo1" : "elo0"].get<double>(),
-                                                  sprt[sprt["verdict"] == "H1" ? "elo0" : "elo1"].get<double>());
+    std::string verdict = sprt["verdict"] == "undecided"
+                              ? "undecided; give more --games or --time"
+                              : fmt::format("{} accepted: a lead of {:g} fits the games better than one of {:g}",
+                                            sprt["verdict"].get<std::string>(),
+                                            sprt[sprt["verdict"] == "H1" ? "elo1" : "elo0"].get<double>(),
+                                            sprt[sprt["verdict"] == "H1" ? "elo0" : "elo1"].get<double>());
+    if (sprt["forfeits"] > 0) {
+        verdict += fmt::format(", but it rests on {} forfeits in {} games, not on play alone",
+                               with_commas(sprt["forfeits"]), with_commas(result["games"]));
+    }
     return text + fmt::format(
                       "SPRT: {} (LLR {:.2f}, bounds {:.2f} and {:.2f}).\n"
                       "Elo is biased where a test stops; for a rating, play a fixed number of --games.\n",
@@ -202,9 +206,9 @@ Command command() {
         .examples = {"minolab arena --bot dellacherie --bot dt20 --games 1000",
                      "minolab arena --bot dt20 --depths 1..4 --time 1m --report depth.html",
                      "minolab arena --bot dt20@depth=2 --bot dt20 --sprt 0,20",
-                     "minolab arena --rules guideline --bot bcts@depth=3 --bot \"tbp:./cold-clear-2\" --games 20"},
+                     "minolab arena --bot bcts@depth=3 --bot \"tbp:./cold-clear-2\" --games 20"},
         .setups = Setups::Grid,
-        .is_long = true,
+        .may_change = {"games", "time"},
         .flags = {{"games", "N", "in all (default: 100 for each pairing; with --sprt, at most 100,000)",
                    [](Text text) { return Json(parse_count(text, 0)); }},
                   {"time", "T", "such as 30s, 5m or 8h", time_flag},
@@ -222,6 +226,7 @@ Command command() {
                   {"beta", "P", "the chance of wrongly accepting ELO0 (default: 0.05)", parse_error_rate, "0.05"},
                   {"tbp_move_time", "T", "how long a --bot \"tbp:COMMAND\" thinks (default: --move-time, else 10ms)"},
                   {"tbp_timeout", "T", "how long it may then stay silent before it forfeits (default: 5s)"},
+                  {"tbp_any_rules", "", "let it play under rules that the protocol cannot tell it, such as no hold"},
                   {"list_games", "N", "list the outcomes of the first N games in the JSON (default: 100)",
                    [](Text text) { return Json(parse_count(text, 0, 100'000)); }, "100"},
                   {"record", "FILE", "save the result with the moves of some games, for `minolab report`"},

@@ -50,8 +50,11 @@ struct Command {
     std::vector<std::string> examples;
 
     Setups setups = Setups::None;
-    bool is_long = false;    ///< Takes a checkpoint.
-    bool is_a_page = false;  ///< Has an --out of its own, which is not the JSON, and takes no --report.
+    /// Set if it takes a checkpoint: the keys of its configuration that may change when a run is resumed, such as
+    /// `lines` or `bot_file/rules`.
+    std::vector<std::string> may_change{};
+    bool tries_every_machine = false;  ///< Takes no --threads or --isa.
+    bool is_a_page = false;            ///< Has an --out of its own, which is not the JSON, and takes no --report.
     /// Set if it plays against other software: the rules of that game, which take the place of the bot's own. Such a
     /// run cannot be repeated.
     std::string live_rules{};

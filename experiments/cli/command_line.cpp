@@ -20,14 +20,16 @@ std::vector<FlagGroup> flag_groups(const Command& command) {
         groups.push_back({"The game" + note, game_flags(), is_grid});
         if (command.setups != Setups::GameOnly) groups.push_back({"The bot" + note, bot_flags(), is_grid});
     }
-    if (command.is_long) {
+    if (!command.may_change.empty()) {
         groups.push_back({"Long runs",
                           {{"checkpoint", "FILE", "save progress here, and resume from it when run again"},
                            {"checkpoint_every", "T", "how often to save (default: 10s)"}}});
     }
-    groups.push_back({"The machine",
-                      {{"threads", "N", "default: the CPUs that this process may use"},
-                       {"isa", "NAME", "auto (default), scalar, sse4.2, avx2, avx512 or neon"}}});
+    if (!command.tries_every_machine) {
+        groups.push_back({"The machine",
+                          {{"threads", "N", "default: the CPUs that this process may use"},
+                           {"isa", "NAME", "auto (default), scalar, sse4.2, avx2, avx512 or neon"}}});
+    }
     if (command.perform != nullptr) return groups;
     groups.push_back(
         {"Output",

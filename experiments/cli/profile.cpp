@@ -21,9 +21,6 @@ reports::Profile profile_in(const Json& result) {
 }
 
 void configure(const Arguments& arguments, Json& config) {
-    if (arguments.has("isa") || arguments.has("threads")) {
-        throw InputError("profile tries every ISA and thread count; narrow it with --filter avx2 or --cores 0-3");
-    }
     if (!arguments.has("out") && !arguments.has("json") && !arguments.has("csv") && !arguments.has("report")) {
         throw InputError("profile needs a file to save to, as in `minolab profile --out cpu.json`");
     }
@@ -92,6 +89,7 @@ Command command() {
         .summary = "Time every kernel on every ISA, and whole searches, for comparing CPUs or commits.",
         .examples = {"minolab profile --out cpu.json",
                      "minolab profile --cores 2-3 --filter last_ply --report cpu.html"},
+        .tries_every_machine = true,
         .flags = {{"cores", "LIST", "such as 0-3,8; kernels run on the first (default: all)",
                    [](std::string_view text) { return Json(parse_cores(text)); }},
                   {"rounds", "N", "how often to time each benchmark (default: 7)",

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/setups.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/system/machine.hpp"
@@ -18,14 +19,31 @@ bool uses_move_time(const Json& config) {
 }
 
 /// All that a resumed run must share with the one that it continues.
-Json identity_of(const std::string& command, Json config) {
-    // Where there are generations, `games` is the size of one and not the budget.
-    config.erase(config.contains("generations") ? "generations" : "games");
-    for (const char* budget : {"lines", "pieces", "deaths", "precision", "time", "work"}) config.erase(budget);
-    if (config.contains("bot_file")) config["bot_file"].erase("rules");  // a path; the rules themselves are there too
-    Json identity = {{"command", command}};
+Json identity_of(const Command& command, const Json& config) {
+    Json identity = {{"command", command.name}};
     identity.update(config);
+    identity.erase("work");
+    for (const std::string& key : command.may_change) {
+        const Json::json_pointer path("/" + key);
+        if (identity.contains(path)) identity[path.parent_pointer()].erase(path.back());
+    }
     return identity;
+}
+
+/// Each comes before those whose defaults follow from it: --nodes sets the depth, and the size sets the death.
+std::vector<Cause> causes_of(const Command& command) {
+    std::vector<Cause> causes = {
+        {"/command/", ""}, {"/opponent/bot/name/", "--opponent"}, {"/bot/name/", "--bot"}, {"/rules/name/", "--rules"}};
+    const auto add = [&](const std::string& name) { causes.push_back({"/" + name + "/", Flag::spelt(name)}); };
+    for (const char* name : {"nodes", "move_time", "piece_odds", "size"}) add(name);
+    for (const std::vector<Flag>& flags : {game_flags(), command.flags, bot_flags()}) {
+        for (const Flag& flag : flags) {
+            if (flag.name != "rules" && flag.name != "bot" && flag.name != "death") add(flag.name);
+        }
+    }
+    causes.insert(causes.end(),
+                  {{"/rules/", "--rules"}, {"/weights/", "--bot"}, {"/terms/", "--bot"}, {"/death/", "--death"}});
+    return causes;
 }
 
 }  // namespace
@@ -34,7 +52,7 @@ Session::Session(const Arguments& arguments, Isa isa, const Workers& workers, st
     : arguments_(arguments), isa_(isa), workers_(workers), command_line_(std::move(command_line)) {}
 
 Json Session::execute(const Command& command, Json config) {
-    command_ = command.name;
+    command_ = &command;
     const Clock::time_point started = Clock::now();
     const Json own = command.run(config, *this);
     Json result = {{"format", kResultFormat},
@@ -62,7 +80,7 @@ void Session::run_long(Experiment& experiment, Json& config, const std::function
     }
     std::optional<Checkpoint> checkpoint;
     if (const auto path = arguments_.find("checkpoint")) {
-        options.checkpoint = &checkpoint.emplace(*path, identity_of(command_, config));
+        options.checkpoint = &checkpoint.emplace(*path, identity_of(*command_, config), causes_of(*command_));
     }
 
     record_ = run(experiment, workers_, options);

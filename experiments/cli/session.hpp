@@ -35,7 +35,7 @@ private:
     Isa isa_;
     const Workers& workers_;
     std::vector<std::string> command_line_;
-    std::string command_;
+    const Command* command_ = nullptr;
     std::optional<RunRecord> record_;
     bool has_failed_ = false;
 };

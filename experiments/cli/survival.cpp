@@ -66,7 +66,7 @@ Command command() {
                          "minolab survival --bot dt20 --method splitting --precision 0.1",
                          "minolab survival --depth 2 --method splitting --time 1h --checkpoint deep.ckpt"},
             .setups = Setups::One,
-            .is_long = true,
+            .may_change = {"deaths", "precision", "time"},
             .flags = {method_flag(),
                       {"deaths", "N", "finish this many games (direct only)", count_flag},
                       precision_flag("stop at this relative half-width (default: 0.1, within a minute)"),

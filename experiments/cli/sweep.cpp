@@ -150,7 +150,7 @@ Command command() {
                  "minolab sweep --size 10x4 --depth 6 --blend 0.3 --blend 1 --sampling path --sampling ply --time 1m",
                  "minolab sweep --size 10x10 --depths 1..2 --method splitting --precision 0.2"},
             .setups = Setups::Grid,
-            .is_long = true,
+            .may_change = {"pieces", "deaths", "precision", "time"},
             .flags = {{"depths", "LIST", "such as 1..8 (the default) or 1,2,4"},
                       {"time", "T", "for all rows together (default: 30s, without another budget)", time_flag},
                       {"pieces", "N", "for each row", count_flag},

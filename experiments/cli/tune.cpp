@@ -190,7 +190,7 @@ Command command() {
                          "minolab tune --bot kubisme --depth 2 --method genetic --time 8h --checkpoint night.ckpt",
                          "minolab tune --bot dee --size 10x10 --ablate"},
             .setups = Setups::One,
-            .is_long = true,
+            .may_change = {"generations", "time", "bot_file/rules"},  // the last is a path
             .flags = {{"method", "cross-entropy|genetic|swarm", "default: cross-entropy", one_of<method_names>,
                        "cross-entropy"},
                       {"objective", "lines|attack|wins",

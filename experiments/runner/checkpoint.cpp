@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <boost/crc.hpp>
 #include <cstring>
 #include <filesystem>
@@ -14,16 +15,17 @@
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/files.hpp"
+#include "experiments/io/packed_json.hpp"
 
 namespace minolab {
 namespace {
 
 constexpr int kFormat = 1;
 
-std::string crc_of(const std::string& identity, const std::string& state) {
+std::string crc_of(const std::string& identity, const Json& state) {
     boost::crc_32_type crc;
     crc.process_bytes(identity.data(), identity.size());
-    crc.process_bytes(state.data(), state.size());
+    dump_in_parts(state, [&](std::string_view part) { crc.process_bytes(part.data(), part.size()); });
     return fmt::format("{:08x}", crc.checksum());
 }
 
@@ -61,10 +63,15 @@ int take_lock(const std::string& lock_path, const std::string& path) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(std::string path, const Json& identity)
-    : path_(std::move(path)), identity_(identity.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+Checkpoint::Checkpoint(std::string path, const Json& identity, std::vector<Cause> causes)
+    : path_(std::move(path)),
+      identity_(identity.dump(-1, ' ', false, Json::error_handler_t::replace)),
+      causes_(std::move(causes)),
+      lock_path_(real_path(path_) + ".lock") {
     check_writable(path_);
-    lock_path_ = std::filesystem::weakly_canonical(path_).string() + ".lock";
+    if (std::filesystem::is_other(path_)) {
+        throw InputError(fmt::format("checkpoint {} is a pipe or a device; name a plain file", in_quotes(path_)));
+    }
     lock_ = take_lock(lock_path_, path_);
 }
 
@@ -82,7 +89,7 @@ Json Checkpoint::load() const {
     const std::string name = "checkpoint " + in_quotes(path_);
     Json file;
     try {
-        file = read_json_file(path_, "checkpoint");
+        file = read_json_file(path_, "checkpoint", "streams");
     } catch (const InputError& damage) {
         throw refuse(damage.what());
     }
@@ -94,7 +101,7 @@ Json Checkpoint::load() const {
             fmt::format("{} has the newer format {}, and this minolab reads {}", name, file["format"].dump(), kFormat),
             "resume it with a newer minolab");
     }
-    if (file["format"] != kFormat || file["crc32"] != crc_of(file["identity"].dump(), file["state"].dump())) {
+    if (file["format"] != kFormat || file["crc32"] != crc_of(file["identity"].dump(), file["state"])) {
         throw refuse(name + " is damaged: its contents do not match their checksum");
     }
     const Json identity = Json::parse(identity_);
@@ -102,7 +109,7 @@ Json Checkpoint::load() const {
         at_place(name, [&] { bring_up_to_date(saved); });
         for (const auto& option : identity.items()) saved.emplace(option.key(), nullptr);
     }
-    if (const std::string change = first_difference(file["identity"], identity); !change.empty()) {
+    if (const std::string change = first_difference(file["identity"], identity, causes_); !change.empty()) {
         throw refuse(fmt::format("{} is of another configuration: its {}", name, change),
                      "give the options that it was made with, or name another file");
     }
@@ -110,15 +117,19 @@ Json Checkpoint::load() const {
 }
 
 void Checkpoint::save(const Json& state) const {
-    const std::string text = state.dump();
-    write_atomically(
-        path_,
-        fmt::format("{{\"format\":{},\"kind\":\"checkpoint\",\"crc32\":\"{}\",\n\"identity\":{},\n\"state\":{}}}",
-                    kFormat, crc_of(identity_, text), identity_, text),
-        ".tmp");
+    const std::string head =
+        fmt::format("{{\"format\":{},\"kind\":\"checkpoint\",\"crc32\":\"{}\",\n\"identity\":{},\n\"state\":", kFormat,
+                    crc_of(identity_, state), identity_);
+    const auto write = [&](std::FILE* file) {
+        const auto put = [&](std::string_view part) { std::fwrite(part.data(), 1, part.size(), file); };
+        put(head);
+        dump_in_parts(state, put);
+        put("}");
+    };
+    write_atomically(path_, write, ".tmp");
 }
 
-std::string first_difference(const Json& found, const Json& wanted) {
+std::string first_difference(const Json& found, const Json& wanted, std::span<const Cause> causes) {
     // Unordered, so that the order of keys is no difference.
     const nlohmann::json unordered = found;
     const nlohmann::json patch = nlohmann::json::diff(unordered, wanted);
@@ -127,12 +138,19 @@ std::string first_difference(const Json& found, const Json& wanted) {
         const std::string text = value.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
         return text.size() > 60 ? text.substr(0, 57) + "..." : text;
     };
-    const nlohmann::json& change = patch.front();
+    const auto cause_of = [&](const nlohmann::json& change) {
+        const std::string path = change["path"].get<std::string>() + "/";
+        return std::ranges::find_if(causes, [&](const Cause& one) { return path.find(one.part) != std::string::npos; });
+    };
+    const nlohmann::json& change = *std::min_element(
+        patch.begin(), patch.end(), [&](const auto& a, const auto& b) { return cause_of(a) < cause_of(b); });
+    const auto cause = cause_of(change);
     std::string path = change["path"].get<std::string>();
     const std::string was = change["op"] == "add" ? "missing" : show(unordered[nlohmann::json::json_pointer(path)]);
     std::ranges::replace(path, '/', '.');
-    return fmt::format("{} is {}, not {}", printable(path.empty() ? "content" : path.substr(1)), was,
-                       change.contains("value") ? show(change["value"]) : "missing");
+    return fmt::format("{} is {}, not {}{}", printable(path.empty() ? "content" : path.substr(1)), was,
+                       change.contains("value") ? show(change["value"]) : "missing",
+                       cause == causes.end() || cause->flag.empty() ? "" : " (" + cause->flag + ")");
 }
 
 }  // namespace minolab

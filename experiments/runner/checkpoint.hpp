@@ -1,18 +1,26 @@
 // The one checkpoint file of every long command.
 #pragma once
 
+#include <span>
 #include <string>
+#include <vector>
 
 #include "experiments/io/json.hpp"
 
 namespace minolab {
+
+/// An option, and the part of a configuration that it sets: a piece of a JSON pointer, such as /rules/name/.
+struct Cause {
+    std::string part;
+    std::string flag;
+};
 
 /// Holds the file against other processes for as long as it lives.
 class Checkpoint {
 public:
     /// `identity` is everything that must stay the same for a run to go on: the command and its configuration, but not
     /// its budget. Throws InputError if the file is in use or cannot be written.
-    Checkpoint(std::string path, const Json& identity);
+    Checkpoint(std::string path, const Json& identity, std::vector<Cause> causes = {});
     ~Checkpoint();
     Checkpoint(const Checkpoint&) = delete;
     Checkpoint& operator=(const Checkpoint&) = delete;
@@ -20,7 +28,7 @@ public:
     const std::string& path() const { return path_; }
 
     /// The saved state, or null if there is no file yet. Throws InputError, and leaves the file alone, if it is
-    /// damaged, newer than this program or of another configuration.
+    /// damaged, newer than this program or of another configuration. The first of the causes that differs is blamed.
     Json load() const;
 
     /// Throws std::system_error, and keeps the previous file, if it cannot be written.
@@ -29,11 +37,13 @@ public:
 private:
     std::string path_;
     std::string identity_;  ///< As JSON.
+    std::vector<Cause> causes_;
     std::string lock_path_;
     int lock_ = -1;
 };
 
 /// Where two JSON values first differ and how, such as "bot.search.depth is 2, not 3". Empty if they are equal.
-std::string first_difference(const Json& found, const Json& wanted);
+/// A difference in one of `causes` goes before the others.
+std::string first_difference(const Json& found, const Json& wanted, std::span<const Cause> causes = {});
 
 }  // namespace minolab

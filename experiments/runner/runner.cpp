@@ -59,17 +59,23 @@ void as_damage(const std::function<void()>& read) {
     }
 }
 
-RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint) {
+RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint, double budget) {
     RunRecord record;
     const Json state = checkpoint.load();
     if (state.is_null()) return record;
     at_place("checkpoint " + in_quotes(checkpoint.path()), [&] {
         as_damage([&] {
             state.at("seconds").get_to(record.seconds);
+            record.budget_spent = state.value("budget_spent", 0.0);
             state.at("history").get_to(record.history);
             load_state(experiment, state.at("experiment"));
         });
-        expect_sound(record.seconds >= 0, "time");
+        expect_sound(record.seconds >= 0 && record.budget_spent <= record.seconds, "time");
+        if (record.budget_spent <= budget) return;
+        throw InputError(
+            fmt::format("it is already past this budget, after {}\nit is left untouched; give a larger --time, or name "
+                        "another file",
+                        brief_time(record.seconds)));
     });
     const Progress progress = experiment.progress();
     tell(fmt::format("resuming from {} {} after {}", brief(progress.done), progress.unit, brief_time(record.seconds)));
@@ -79,7 +85,9 @@ RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint) {
 /// The run goes on after a failure: the disk may have room again later, and the result can still be printed.
 void save(const Experiment& experiment, const Checkpoint& checkpoint, RunRecord& record) {
     try {
-        checkpoint.save({{"seconds", record.seconds}, {"history", record.history}, {"experiment", experiment.save()}});
+        Json state = {{"seconds", record.seconds}, {"budget_spent", record.budget_spent}, {"history", record.history}};
+        state["experiment"] = experiment.save();
+        checkpoint.save(state);
         record.checkpoint_failed = false;
     } catch (const std::system_error& error) {
         if (!record.checkpoint_failed)
@@ -96,8 +104,9 @@ void load_state(Experiment& experiment, const Json& state) {
 
 RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& options) {
     const Checkpoint* checkpoint = options.checkpoint;
+    const double budget = options.seconds.value_or(INFINITY);
     RunRecord record = options.earlier != nullptr ? *options.earlier
-                       : checkpoint != nullptr    ? resume(experiment, *checkpoint)
+                       : checkpoint != nullptr    ? resume(experiment, *checkpoint, budget)
                                                   : RunRecord{};
     const double earlier = record.seconds;
     const Clock::time_point started = Clock::now();
@@ -111,15 +120,16 @@ RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& 
     const double longest_slice = std::min(0.25 * scale, options.checkpoint_seconds);
     double saved_at = earlier;
     for (double slice = 0.01 * scale; !experiment.is_finished() && !was_interrupted(); slice *= 3) {
-        const double left = options.seconds.value_or(INFINITY) - record.seconds;
+        const double left = budget - record.seconds;
         if (left <= 0) break;
         slice = std::min({slice, longest_slice, left});
         experiment.step(workers, slice);
         record.seconds = earlier + seconds_since(started);
+        if (options.earlier == nullptr) record.budget_spent = std::min(record.seconds, budget);
 
         const Progress progress = experiment.progress();
         remember(record, progress.done);
-        line.update(progress);
+        if (!was_interrupted()) line.update(progress);  // a hang-up may have ended whatever reads it
         if (checkpoint != nullptr && record.seconds + slice >= saved_at + options.checkpoint_seconds) {
             save(experiment, *checkpoint, record);
             saved_at = record.seconds;

@@ -40,6 +40,8 @@ struct RunOptions {
 
 struct RunRecord {
     double seconds = 0;  ///< The time before a checkpoint included.
+    /// The part of that which its time limit covered. The last slice may overrun the limit, and a wind-up has none.
+    double budget_spent = 0;
     /// Pairs of seconds and Progress::done, thinned out as the run grows.
     std::vector<std::pair<double, double>> history;
     bool checkpoint_failed = false;  ///< At the last try.
