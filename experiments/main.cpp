@@ -1,5 +1,10 @@
 // Runs a command, prints its result, and turns every way of failing into its exit status.
+#include <cerrno>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <mutex>
 #include <system_error>
 
 #include "experiments/cli/execution.hpp"
@@ -16,20 +21,35 @@ void print(const std::string& text, const Json& /*result*/) {
     }
 }
 
+constexpr const char* kOutOfMemory = "minolab: out of memory; ask for less at once, or raise the limit (ulimit -v)\n";
+
 template <class Work>
 ExitStatus guarded(Work work) {
+    ExitStatus status = kFailed;
     try {
         return work();
+    } catch (const std::bad_alloc&) {
+        std::fputs(kOutOfMemory, stderr);
     } catch (const InputError& error) {
         tell(error.what());
-        return kBadInput;
-    } catch (const Cancelled& error) {
-        tell(error.what());
-        return kInterrupted;
+        status = kBadInput;
     } catch (const std::exception& error) {
         tell(error.what());
-        return kFailed;
+        if (std::strstr(error.what(), "pthread_create") != nullptr)
+            tell("there is no memory for more threads, or a limit on them; lower --threads");
     }
+    return was_interrupted() ? kInterrupted : status;
+}
+
+/// For what nothing can catch: a thread of oneTBB's that cannot start the next, or a destructor that needs memory.
+[[noreturn]] void end_in_words() {
+    const bool lacks_memory = errno == ENOMEM;
+    static std::recursive_mutex first;
+    first.lock();  // for good, since other threads may fail too
+    if (std::current_exception()) std::_Exit(guarded([]() -> ExitStatus { throw; }));
+    if (!lacks_memory) std::abort();
+    std::fputs(kOutOfMemory, stderr);
+    std::_Exit(kFailed);
 }
 
 }  // namespace
@@ -37,6 +57,7 @@ ExitStatus guarded(Work work) {
 
 int main(int argc, char** argv) {
     using namespace minolab;
+    std::set_terminate(end_in_words);
     return guarded([&] {
         const Cluster cluster;
         if (cluster.rank() != 0) {

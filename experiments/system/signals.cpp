@@ -1,5 +1,7 @@
 #include "experiments/system/signals.hpp"
 
+#include <unistd.h>
+
 #include <csignal>
 
 namespace minolab {
@@ -8,13 +10,25 @@ namespace {
 std::atomic<bool> interrupted = false;
 CancelFlag cancelled = false;
 
+void handle(int signal, void (*handler)(int), int flags) {
+    struct sigaction action {};
+    action.sa_handler = handler;
+    action.sa_flags = flags;
+    sigaction(signal, &action, nullptr);
+}
+
+void on_stop_signal(int /*signal*/) {
+    interrupt();
+    alarm(1);
+}
+
 }  // namespace
 
 void catch_signals() {
-    struct sigaction action {};
-    action.sa_handler = [](int) { interrupt(); };
-    action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+    // An alarm each second fails any call that is stuck, such as the opening of a pipe that nobody reads.
+    handle(SIGALRM, on_stop_signal, 0);
+    for (const int signal : {SIGINT, SIGTERM}) handle(signal, on_stop_signal, SA_RESTART);
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) handle(SIGHUP, on_stop_signal, SA_RESTART);  // unless under nohup
     std::signal(SIGXFSZ, SIG_IGN);
 }
 

@@ -1,4 +1,4 @@
-// Stopping cleanly on Ctrl-C and SIGTERM.
+// Stopping cleanly on Ctrl-C, SIGTERM and SIGHUP.
 #pragma once
 
 #include "search/base/budget.hpp"

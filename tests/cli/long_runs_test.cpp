@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <thread>
 
 #include "support/catch.hpp"
 #include "support/program.hpp"
@@ -37,21 +38,41 @@ TEST_CASE("a run that is killed again and again ends exactly as an unbroken one,
     }
 }
 
-TEST_CASE("Ctrl-C and SIGTERM save, and print a result that can be repeated") {
-    for (const int signal : {SIGINT, SIGTERM}) {
+TEST_CASE("Ctrl-C, SIGTERM and SIGHUP save, and print a result that can be repeated") {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         Sandbox box;
-        Sandbox::Process process =
-            box.start(std::string("minolab endure --streams 3 --lines 1e12 --json --out part.json") + kSaving);
+        Sandbox::Process process = box.start(
+            std::string("env --default-signal minolab endure --streams 3 --lines 1e12 --json --out part.json") +
+            kSaving);
         box.wait_for_change("run.ckpt");
         const Finished finished = process.stop_with(signal);
         CHECK(finished.status == 130);
         CHECK(finished.json()["interrupted"] == true);
         CHECK(finished.json()["lines"] > 0);
         CHECK(box.result("rerun part.json")["matches"] == true);
-        // With the time already spent, resuming only reads what was saved.
-        CHECK(box.result("endure --streams 3 --time 1us --checkpoint run.ckpt")["checksum"] ==
-              finished.json()["checksum"]);
+        // With just that time already spent, resuming only reads what was saved.
+        CHECK(box.result(fmt::format("endure --streams 3 --time {}s --checkpoint run.ckpt",
+                                     finished.json()["seconds"].dump()))["checksum"] == finished.json()["checksum"]);
     }
+}
+
+TEST_CASE("under nohup a run outlives SIGHUP") {
+    Sandbox box;
+    const Sandbox::Process process = box.start(std::string("nohup minolab endure --lines 1e12") + kSaving);
+    box.wait_for_change("run.ckpt");
+    REQUIRE(kill(process.pid(), SIGHUP) == 0);
+    for (int saves = 0; saves < 4; ++saves) box.wait_for_change("run.ckpt");
+}
+
+TEST_CASE("a pipe that nobody reads is no checkpoint, and does not hold up Ctrl-C") {
+    Sandbox box;
+    REQUIRE(box.run("mkfifo pipe").status == 0);
+    box.check_refused("endure --lines 10 --checkpoint pipe", {"pipe or a device"});
+    Sandbox::Process process = box.start(std::string("minolab endure --lines 1e12 --json --out pipe") + kSaving);
+    box.wait_for_change("run.ckpt");
+    const Finished finished = process.stop_with(SIGINT);
+    CHECK(finished.status == 130);
+    CHECK(finished.json()["lines"] > 0);
 }
 
 TEST_CASE("a time limit ends even a move that would take hours") {
@@ -103,6 +124,80 @@ TEST_CASE("a checkpoint that is damaged, newer, of another run or past the budge
     check_refused(good, "endure --seed 2", "seed");
     check_refused(good, "survival", "command");
     check_refused(good, "endure --lines 900", "past");
+    check_refused(good, "endure --time 1us", "past");
+}
+
+TEST_CASE("a run that its time has ended is printed again by the same command, and refused with less time") {
+    for (const std::string command : {"endure", "tune --size 10x4 --population 4 --games 2 --validation-games 4"}) {
+        Sandbox box;
+        const std::string line = command + " --checkpoint run.ckpt --time ";
+        const json first = box.result(line + "50ms");
+        CHECK(box.result(line + "50ms")["config"]["work"] == first["config"]["work"]);
+        box.check_refused(line + "49ms", {"past", "--time"});
+    }
+}
+
+TEST_CASE("a checkpoint of another configuration names the option that was changed, not what follows from it") {
+    const std::vector<std::array<std::string, 3>> changes = {
+        {"endure --lines 1", "--size 10x14", "(--size)"},
+        {"endure --lines 1", "--rules guideline", "(--rules)"},
+        {"endure --lines 1", "--bot mino-versus", "(--bot)"},
+        {"endure --lines 1", "--nodes 100", "(--nodes)"},
+        {"endure --lines 1", "--piece-odds T=2", "(--piece-odds)"},
+        {"endure --lines 1", "--death=-9999", "(--death)"},
+        {"sweep --depths 1 --pieces 1", "--size 8x14", "(--size)"},
+        {"arena --bot dt10 --bot bcts --games 2 --max-pieces 1", "--size 10x14", "(--size)"}};
+    for (const auto& [command, change, blamed] : changes) {
+        Sandbox box;
+        box.result(fmt::format("{} {} --checkpoint run.ckpt", command, change));
+        box.check_refused(command + " --checkpoint run.ckpt", {blamed});
+    }
+}
+
+TEST_CASE("a link to a checkpoint that is not yet saved leads to its lock, and stays a link") {
+    Sandbox box;
+    std::filesystem::create_symlink("run.ckpt", box.path("link.ckpt"));
+    Sandbox::Process first =
+        box.start("minolab endure --time 5m --threads 1 --checkpoint link.ckpt --checkpoint-every 5m");
+    while (!std::filesystem::exists(box.path("run.ckpt.lock")) &&
+           !std::filesystem::exists(box.path("link.ckpt.lock"))) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    box.check_refused("endure --time 1ms --checkpoint run.ckpt", {"in use"});
+    first.stop_with(SIGKILL);
+    box.result("endure --lines 1 --checkpoint link.ckpt");
+    CHECK((std::filesystem::is_symlink(box.path("link.ckpt")) && std::filesystem::exists(box.path("run.ckpt"))));
+}
+
+// These are tagged [long] since the sanitizers cannot run under a limit on memory.
+
+TEST_CASE("saving and resuming many streams take less than half as much memory again as the run", "[long]") {
+    Sandbox box;
+    const std::string command = "endure --streams 20000 --threads 1 --lines ";
+    const auto peak = [&](const std::string& rest) {
+        const Finished finished = box.run("minolab " + command + rest);
+        REQUIRE(finished.status == 0);
+        return static_cast<double>(finished.peak_kilobytes);
+    };
+    const double run = peak("20k");
+    CHECK(peak("20k --checkpoint run.ckpt") < 1.5 * run);
+    CHECK(peak("40k --checkpoint run.ckpt") < 1.5 * run);
+}
+
+TEST_CASE("running out of memory or threads ends with status 1 and the cause", "[long]") {
+    Sandbox box;
+    std::string lists;
+    for (int i = 0; i < 1'500'000; ++i) lists += "[[]],";
+    box.write("large.json", R"({"rows":[)" + lists + "0]}");
+    for (const auto& [command, words] : {std::pair{"endure --threads 128 --streams 2048 --lines 10k", "memory"},
+                                         {"endure --threads 1 --streams 100000", "out of memory"},
+                                         {"report large.json --threads 1", "out of memory"},
+                                         {"rerun large.json --threads 1", "out of memory"}}) {
+        const Finished finished = box.run(fmt::format("prlimit --as=150000000 minolab {}", command));
+        INFO(command << "\n" << finished.err);
+        CHECK(finished.status == 1);
+        CHECK(finished.err.find(words) != std::string::npos);
+    }
 }
 
 TEST_CASE("a checkpoint in use by another process is refused") {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,9 +53,10 @@ Sandbox::Process::~Process() {
 
 Finished Sandbox::Process::wait() {
     int status = 0;
-    waitpid(std::exchange(pid_, 0), &status, 0);
+    rusage usage{};
+    wait4(std::exchange(pid_, 0), &status, 0, &usage);
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), contents_of(log_.string() + ".out"),
-            contents_of(log_.string() + ".err")};
+            contents_of(log_.string() + ".err"), usage.ru_maxrss};
 }
 
 Finished Sandbox::Process::stop_with(int signal) {

@@ -13,6 +13,7 @@ struct Finished {
     int status = 0;  ///< The exit status, or 128 plus the signal.
     std::string out;
     std::string err;
+    long peak_kilobytes = 0;  ///< Of resident memory.
 
     nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
