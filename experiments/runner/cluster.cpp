@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "experiments/system/cores.hpp"
 #include "search/base/error.hpp"
 
 #ifdef MINOLAB_HAS_MPI
@@ -36,13 +37,20 @@ Cluster::Cluster() {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
-    if (size_ == 1) {
+    if (size_ == 1 || provided < MPI_THREAD_SERIALIZED) {
         MPI_Finalize();
-        throw InputError("the ranks cannot find each other; use the mpirun of the MPI that minolab was built with");
+        throw InputError(size_ == 1
+                             ? "the ranks cannot find each other; use the mpirun of the MPI that minolab was built with"
+                             : "this MPI does not grant MPI_THREAD_SERIALIZED, which minolab needs; use one that is "
+                               "built for threads");
     }
     MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm cores = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &local_size_);
+    MPI_Comm_split(machine, allowed_cores().front(), 0, &cores);
+    MPI_Comm_size(machine, &sharers_.of_quota);
+    MPI_Comm_size(cores, &sharers_.of_cores);
+    MPI_Comm_free(&cores);
     MPI_Comm_free(&machine);
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
+
+#include "experiments/system/machine.hpp"
 
 namespace minolab {
 
@@ -23,8 +24,8 @@ public:
 
     int rank() const { return rank_; }
     int size() const { return size_; }
-    /// The ranks on this machine, this one included.
-    int local_size() const { return local_size_; }
+    /// The ranks on this machine share its quota, and those that the launcher has not bound apart share their cores.
+    Sharers sharers() const { return sharers_; }
 
     /// Any one thread at a time may call these. Waiting sleeps, and so leaves the CPU to others.
     void send(int rank, const std::vector<std::uint8_t>& bytes) const;
@@ -33,7 +34,7 @@ public:
 private:
     int rank_ = 0;
     int size_ = 1;
-    int local_size_ = 1;
+    Sharers sharers_;
 };
 
 }  // namespace minolab

@@ -6,7 +6,6 @@
 #include <future>
 #include <nlohmann/json.hpp>
 #include <numeric>
-#include <thread>
 
 #include "experiments/system/machine.hpp"
 #include "experiments/system/signals.hpp"
@@ -52,11 +51,7 @@ Json do_tasks(const Json& message, Isa isa, const TaskFactory& make_task) {
 }  // namespace
 
 int MachineRequest::threads_here(const Cluster* cluster) const {
-    if (threads) return *threads;
-    // Ranks that the launcher has not bound to CPUs of their own share the machine.
-    const int ranks_here = cluster != nullptr ? cluster->local_size() : 1;
-    const int share = std::max(1, static_cast<int>(std::thread::hardware_concurrency()) / ranks_here);
-    return std::min(usable_cpus(), share);
+    return threads ? *threads : usable_cpus(cluster != nullptr ? cluster->sharers() : Sharers{});
 }
 
 Isa MachineRequest::isa_here() const {
