@@ -26,6 +26,9 @@ minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> player/play.
 # Boost.Asio brings system headers whose macros no other file should meet.
 minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON live/tetrinet/connection.cpp)
 
+# Google Benchmark wants a unit on this from 1.8 on, and refuses one before.
+minolab_file_property(COMPILE_DEFINITIONS "MINOLAB_BENCH_MIN_TIME=\"0.008$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>\"" speed/profile.cpp)
+
 if(MPI_CXX_FOUND)
   target_include_directories(minolab_experiments SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
   # Not the imported target, which on Debian brings the flags that MPICH itself was built with.

@@ -1,19 +1,14 @@
 #include "experiments/speed/profile.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <csignal>
 #include <filesystem>
 #include <functional>
 #include <nlohmann/json.hpp>
 
 #include "experiments/io/text.hpp"
+#include "experiments/system/child_process.hpp"
 #include "experiments/system/cores.hpp"
 #include "experiments/system/progress.hpp"
 #include "experiments/system/signals.hpp"
@@ -32,24 +27,6 @@ std::string bench_program() {
         fmt::format("{} is missing; build with -DMINOLAB_BENCH=ON, and keep it beside minolab", path.string()));
 }
 
-/// Returns the pipe that its output comes through.
-int start(std::vector<std::string> words, pid_t& child) {
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (error == 0) return ends[0];
-    close(ends[0]);
-    throw std::system_error(error, std::generic_category(), "cannot start " + words[0]);
-}
-
 struct Round {
     std::string output;
     bool is_whole = false;
@@ -57,33 +34,25 @@ struct Round {
 
 /// Stops the program as soon as `may_go_on` says no.
 Round run_round(const ProfileOptions& options, const std::function<bool()>& may_go_on) {
-    pid_t child = 0;
-    pollfd pipe{start({bench_program(), "--benchmark_format=json", "--benchmark_min_time=0.008",
-                       "--benchmark_filter=" + options.filter},
-                      child),
-                POLLIN, 0};
+    constexpr std::size_t kLongestLine = 1U << 16U;
+    ChildProcess bench({bench_program(), "--benchmark_format=json", "--benchmark_min_time=" MINOLAB_BENCH_MIN_TIME,
+                        "--benchmark_filter=" + options.filter},
+                       kLongestLine, nullptr);
     Round round;
-    std::array<char, 1U << 16U> buffer{};
     while (!round.is_whole && may_go_on()) {
-        if (poll(&pipe, 1, 100) <= 0) continue;
-        const ssize_t size = read(pipe.fd, buffer.data(), buffer.size());
-        round.output.append(buffer.data(), std::max<ssize_t>(size, 0));
-        round.is_whole = size == 0;
+        const std::optional<LineReader::Line> line = bench.receive(seconds_from_now(0.1));
+        if (line) round.output += line->text;
+        round.is_whole = !line && bench.has_ended();
     }
-    if (!round.is_whole) kill(child, SIGKILL);
-    close(pipe.fd);
-    int status = 0;
-    waitpid(child, &status, 0);
-    // Ctrl-C reaches the child too.
-    round.is_whole = round.is_whole && !was_interrupted();
-    if (!round.is_whole || status == 0) return round;
-    if (WIFEXITED(status) && WEXITSTATUS(status) == kNothingMatched) {
+    const int status = round.is_whole ? bench.wait() : 0;
+    if (status == 0) return round;
+    if (status == kNothingMatched) {
         throw InputError(
             fmt::format("--filter {} matches nothing; minolab-bench --benchmark_list_tests lists the names",
                         in_quotes(options.filter)));
     }
-    throw std::runtime_error(WIFEXITED(status) ? fmt::format("minolab-bench failed with status {}", WEXITSTATUS(status))
-                                               : fmt::format("minolab-bench was ended by signal {}", WTERMSIG(status)));
+    throw std::runtime_error(
+        fmt::format("minolab-bench failed with status {}: {}", status, printable(bench.last_words())));
 }
 
 /// Of a round that was cut short, the benchmarks that it finished.

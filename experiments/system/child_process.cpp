@@ -22,6 +22,18 @@ void close_end(int& descriptor) {
     if (descriptor >= 0) close(std::exchange(descriptor, -1));
 }
 
+/// Without the words of an MPI launcher, by which a child would take itself for a rank of this job.
+std::vector<char*> child_environment() {
+    std::vector<char*> kept;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        if (!text.starts_with("PMI_") && !text.starts_with("PMIX_") && !text.starts_with("OMPI_"))
+            kept.push_back(*entry);
+    }
+    kept.push_back(nullptr);
+    return kept;
+}
+
 }  // namespace
 
 ChildProcess::Pipe::Pipe() {
@@ -37,7 +49,7 @@ ChildProcess::Pipe::~Pipe() {
     close_end(writer);
 }
 
-void ChildProcess::Group::start(const std::string& command, std::array<int, 3> streams) {
+void ChildProcess::Group::start(std::vector<std::string> words, std::array<int, 3> streams) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int target = 0; const int stream : streams) {
@@ -50,31 +62,39 @@ void ChildProcess::Group::start(const std::string& command, std::array<int, 3> s
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     posix_spawnattr_setpgroup(&attributes, members_.empty() ? 0 : members_.front());
 
-    std::array<std::string, 3> words = {"sh", "-c", command};
-    const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     pid_t pid = 0;
-    const int error = posix_spawn(&pid, "/bin/sh", &actions, &attributes, arguments.data(), environ);
+    const int error =
+        posix_spawn(&pid, arguments[0], &actions, &attributes, arguments.data(), child_environment().data());
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
-    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start /bin/sh");
+    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + words[0]);
     members_.push_back(pid);
+}
+
+int ChildProcess::Group::wait_for_last() {
+    int status = 0;
+    while (waitpid(members_.back(), &status, 0) < 0 && errno == EINTR) {
+    }
+    members_.pop_back();
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 ChildProcess::Group::~Group() {
     if (!members_.empty()) kill(-members_.front(), SIGKILL);
-    for (const pid_t member : members_) {
-        kill(member, SIGKILL);  // it may have left the group
-        while (waitpid(member, nullptr, 0) < 0 && errno == EINTR) {
-        }
+    while (!members_.empty()) {
+        kill(members_.back(), SIGKILL);  // it may have left the group
+        wait_for_last();
     }
 }
 
-ChildProcess::ChildProcess(const std::string& command, std::size_t longest_line, const CancelFlag* cancel)
+ChildProcess::ChildProcess(std::vector<std::string> words, std::size_t longest_line, const CancelFlag* cancel)
     : cancel_(cancel), lines_(longest_line), error_lines_(kLongestLastWords) {
     // The group's leader waits on a pipe that only this process can write to. If this process is killed outright, the
     // pipe closes, and the leader takes the group down.
-    group_.start("read -r line; kill -s KILL 0", {lifeline_.reader, -1, -1});
-    group_.start(command, {input_.reader, output_.writer, errors_.writer});
+    group_.start({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, {lifeline_.reader, -1, -1});
+    group_.start(std::move(words), {input_.reader, output_.writer, errors_.writer});
     // The reading end of its input stays open here, so that writing to a dead child raises no SIGPIPE.
     for (int* end : {&lifeline_.reader, &output_.writer, &errors_.writer}) close_end(*end);
     fcntl(input_.writer, F_SETFL, O_NONBLOCK);

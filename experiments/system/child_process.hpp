@@ -1,4 +1,4 @@
-// A shell command that is spoken to in lines. It cannot block its parent, and does not outlive it.
+// A program that is spoken to in lines. It cannot block its parent, and does not outlive it.
 #pragma once
 
 #include <sys/types.h>
@@ -12,11 +12,12 @@
 
 namespace minolab {
 
-/// Destroying it kills the command, and all that the command has started.
+/// Destroying it kills the program, and all that the program has started.
 class ChildProcess {
 public:
     /// Throws std::system_error if no process can be started. Waits throw Cancelled once `cancel` is set.
-    ChildProcess(const std::string& command, std::size_t longest_line, const CancelFlag* cancel);
+    /// `words` begin with the program's path.
+    ChildProcess(std::vector<std::string> words, std::size_t longest_line, const CancelFlag* cancel);
 
     /// Never waits: what the child has no room for is written during later waits.
     void send(std::string_view line);
@@ -24,6 +25,9 @@ public:
     std::optional<LineReader::Line> receive(Clock::time_point deadline);
     /// Closes its input, and gives it until the deadline to end by itself.
     void finish(Clock::time_point deadline);
+
+    /// Waits for it to exit. As in a shell, 128 plus the signal if one ended it.
+    int wait() { return group_.wait_for_last(); }
 
     bool has_ended() const { return has_ended_; }
     /// The bytes that it has yet to make room for.
@@ -52,7 +56,8 @@ private:
         Group& operator=(const Group&) = delete;
 
         /// `streams` become its standard input, output and error; -1 is /dev/null.
-        void start(const std::string& command, std::array<int, 3> streams);
+        void start(std::vector<std::string> words, std::array<int, 3> streams);
+        int wait_for_last();
 
     private:
         std::vector<pid_t> members_;
