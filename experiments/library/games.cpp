@@ -4,6 +4,7 @@
 #include "experiments/formats/board_reader.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/outside_position.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/library/internals.hpp"
@@ -15,20 +16,7 @@ namespace {
 
 Piece public_piece(minolab::Piece piece) { return static_cast<Piece>(letter_of(piece)); }
 
-minolab::Piece own_piece(Piece piece) {
-    const std::optional<minolab::Piece> own = piece_named(std::string(1, static_cast<char>(piece)));
-    if (!own) throw InputError("a piece is none of I, J, L, O, S, T and Z");
-    return *own;
-}
-
-minolab::Board own_board(const Board& board, const Field& field) {
-    for (int x = 0; x < kMaxWidth; ++x) {
-        if (board.columns[x] >> (x < field.width ? field.height : 0) == 0) continue;
-        throw InputError(
-            fmt::format("the board's column {} has a cell outside the {}x{} field", x, field.width, field.height));
-    }
-    return {board.columns};
-}
+minolab::Piece own_piece(Piece piece) { return outside_piece(std::string{static_cast<char>(piece)}); }
 
 minolab::Rules changed_rules(const std::string& name_or_file, const std::map<std::string, std::string>& options) {
     minolab::Rules rules = load_rules(name_or_file);
@@ -49,15 +37,10 @@ minolab::Position own_position(const minolab::Rules& rules, const Board& board, 
         throw InputError(fmt::format("a queue has 1 to {} pieces, not {}", KnownPieces::kCapacity, queue.size()));
     }
     if (held && !rules.hold) throw InputError("these rules have no hold; give them the option hold = on");
-    minolab::Position position;
-    position.board = own_board(board, rules.field);
-    if (position.board.full_rows(rules.field.width) != 0)
-        throw InputError("the board has a full row, which would have cleared");
-    position.samples = Seed{}.for_purpose(Purpose::Samples);
+    std::vector<minolab::Piece> pieces(queue.size());
+    std::ranges::transform(queue, pieces.begin(), own_piece);
+    minolab::Position position = outside_position(rules.field, {board.columns}, pieces);
     if (held) position.held = own_piece(*held);
-
-    std::vector<minolab::Piece> pieces;
-    for (const Piece piece : queue) position.pieces.push_back(pieces.emplace_back(own_piece(piece)));
     if (rules.bag_copies == 0) return position;
     const BagReading reading = read_bag(pieces, rules.bag_copies);
     if (reading.dealt < pieces.size()) {
@@ -126,13 +109,15 @@ Board Rules::parse_board(std::string_view text) const {
 }
 
 std::string Rules::board_text(const Board& board) const {
-    return minolab::board_text(own_board(board, Internals::own(*this).field), width());
+    const Field& field = Internals::own(*this).field;
+    return with_public_errors([&] { return minolab::board_text(board_within({board.columns}, field), field.width); });
 }
 
 Position::Position(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
 Position::Position(const Rules& rules, const Board& board, const std::vector<Piece>& queue, std::optional<Piece> held)
-    : Position(Internals::wrap(rules, own_position(Internals::own(rules), board, queue, held))) {}
+    : Position(with_public_errors(
+          [&] { return Internals::wrap(rules, own_position(Internals::own(rules), board, queue, held)); })) {}
 
 Rules Position::rules() const { return data_->rules; }
 Board Position::board() const { return {data_->position.board.columns}; }

@@ -177,9 +177,9 @@ TEST_CASE("the TBP bot ignores what it does not know, and names each line that i
                                                spoilt("board", 3),
                                                spoilt("queue", {"X"}),
                                                spoilt("hold", 7),
-                                               spoilt("combo", -1),
+                                               spoilt("combo", "none"),
                                                spoilt("back_to_back", "yes"),
-                                               start("##########", "I").dump(),
+                                               R"({"type":"start"})",
                                                kSuggest,
                                                start(kWell, "IO").dump(),
                                                new_piece("?"),
@@ -188,14 +188,37 @@ TEST_CASE("the TBP bot ignores what it does not know, and names each line that i
                                                kSuggest});
     for (const char* words : {"line 1: \"?[2Jhello\"", "line 2:", "line 3:", "line 4: it is longer",
                               "line 5: suggest: no game", "line 6: stop", "line 7: new_piece", "40 rows",
-                              "each of queue", "hold must", "combo must", "back_to_back must", "full row", "no stop",
-                              "new_piece: piece must", "T is not the current", "play: move needs"}) {
+                              "each of queue", "hold: \"7\" is not", "combo must", "back_to_back must", "no stop",
+                              "new_piece: piece: \"?\" is not", "T is not the current", "play: move needs"}) {
         INFO(words << "\n" << heard.errors);
         CHECK(heard.says(words));
     }
     REQUIRE(heard.replies.size() == 4);
     CHECK(heard.message(2)["moves"].empty());
     CHECK(heard.best() == move("I", "east", 9, 2));
+}
+
+TEST_CASE("the TBP bot plays from a start whose counters, randomiser or top rows are not as the protocol has them") {
+    const json plain = start(kWell, "IO");
+    const json low_board(plain["board"].begin(), plain["board"].begin() + 20);
+    for (const json& change : {json{{"back_to_back", 2}}, json{{"back_to_back", "yes"}}, json{{"combo", -1}},
+                               json{{"board", low_board}}, json{{"randomizer", {{"type", "seven_bag"}}}}}) {
+        INFO(change);
+        json message = plain;
+        message.update(change);
+        CHECK(talk("tbp --depth 1", {kRules, message.dump(), kSuggest}).best() == move("I", "east", 9, 2));
+    }
+}
+
+TEST_CASE("the TBP bot plays above the full rows of a start, which clear with its first move") {
+    const std::string full = "/##########/##########/.#########/##########/##########/##########";
+    Lines lines = {kRules, start(kWell + full, "II").dump(), kSuggest};
+    CHECK(talk("tbp --depth 1", lines).best() == move("I", "east", 9, 8));
+    // Nine rows clear, and leave the one whose hole is on the left.
+    lines.insert(lines.end(), {play(move("I", "east", 9, 8)), kSuggest, play(move("I", "east", 0, 2))});
+    const Heard heard = talk("tbp --depth 1", lines);
+    CHECK(heard.errors.empty());
+    CHECK(heard.best() == talk("tbp --depth 1", {kRules, start(".#########", "I").dump(), kSuggest}).best());
 }
 
 TEST_CASE("a search that would take years does not hold up a suggestion or the end of input") {

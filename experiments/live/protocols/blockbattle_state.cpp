@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "experiments/formats/board_text.hpp"
+#include "experiments/formats/outside_position.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 #include "search/game/inputs.hpp"
@@ -11,12 +12,6 @@ namespace minolab::blockbattle {
 namespace {
 
 constexpr int kLargestNumber = 1'000'000;
-
-Piece read_piece(std::string_view text) {
-    const std::optional<Piece> piece = piece_named(text);
-    if (!piece) throw InputError(in_quotes(text) + " is not one of I, J, L, O, S, T and Z");
-    return *piece;
-}
 
 /// Cells are 0 for empty, 1 for the new piece, 2 for a block and 3 for solid.
 void read_field(std::string_view text, const Field& field, Side& side) {
@@ -42,8 +37,7 @@ void read_field(std::string_view text, const Field& field, Side& side) {
                                          in_quotes(cells[x])));
         }
     }
-    if (board.full_rows(field.width) != 0) throw InputError("it has a full row, which would have cleared");
-    side.board = board;
+    side.board = outside_position(field, board).board;
     side.counters.solid_rows = solid_rows;
 }
 
@@ -64,7 +58,7 @@ void RoundState::update_game(std::string_view key, std::string_view value) {
     if (key != "this_piece_type" && key != "next_piece_type") return;
     std::optional<Piece>& piece = key == "this_piece_type" ? current : next;
     piece.reset();
-    piece = read_piece(value);
+    piece = outside_piece(value);
 }
 
 void update_side(Side& side, std::string_view key, std::string_view value, const Field& field) {
@@ -78,9 +72,7 @@ void update_side(Side& side, std::string_view key, std::string_view value, const
 
 std::optional<Position> RoundState::position_of(const Side& side, const Rules& rules) const {
     if (!side.board || !current) return std::nullopt;
-    Position position;
-    position.board = *side.board;
-    position.pieces.push_back(*current);
+    Position position = outside_position(rules.field, *side.board, std::array{*current});
     if (next && rules.preview > 0) position.pieces.push_back(*next);
     position.move_number = number - 1;
     position.counters = side.counters;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/formats/outside_position.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/live/protocols/tbp_messages.hpp"
 #include "search/game/path.hpp"
@@ -17,18 +18,16 @@ constexpr std::size_t kMostSuggestions = 8;
 constexpr int kLongestCombo = 10'000;
 
 Piece require_piece(const Json& json, std::string_view what) {
-    const std::optional<Piece> piece = read_piece(json);
-    if (!piece) throw InputError(fmt::format(R"({} must be one of "I", "O", "T", "L", "J", "S" and "Z")", what));
-    return *piece;
+    return at_place(std::string(what), [&] { return outside_piece(json.is_string() ? text_in(json) : json.dump()); });
 }
 
 Board read_board(const Json& rows, const Field& field) {
     const auto is_row = [](const Json& row) { return row.is_array() && row.size() == kColumns; };
-    if (!rows.is_array() || rows.size() != kRows || !std::ranges::all_of(rows, is_row)) {
-        throw InputError(fmt::format("board must be {} rows of {} cells", kRows, kColumns));
+    if (!rows.is_array() || rows.size() > kRows || !std::ranges::all_of(rows, is_row)) {
+        throw InputError(fmt::format("board must be up to {} rows of {} cells", kRows, kColumns));
     }
     Board board;
-    for (int y = 0; y < kRows; ++y) {
+    for (int y = 0; y < std::ssize(rows); ++y) {
         for (int x = 0; x < kColumns; ++x) {
             const Json& cell = rows[y][x];
             if (cell.is_string()) board.fill(x, y);
@@ -36,20 +35,15 @@ Board read_board(const Json& rows, const Field& field) {
             throw InputError(fmt::format("board[{}][{}] must be null or a letter", y, x));
         }
     }
-    if (board.full_rows(kColumns) != 0) throw InputError("board has a full row, which would have cleared");
-    if (board.height() > field.height) throw InputError(fmt::format("board is over the rules' {} rows", field.height));
-    return board;
+    return board_within(board, field);
 }
 
-Counters read_counters(const Json& start) {
-    const Json& combo = member(start, "combo");
-    const Json& back_to_back = member(start, "back_to_back");
-    if (!combo.is_null() && (!combo.is_number() || combo.get<double>() < 0)) throw InputError("combo must be a count");
-    if (!back_to_back.is_null() && !back_to_back.is_boolean()) throw InputError("back_to_back must be true or false");
-    Counters counters;
-    if (combo.is_number()) counters.combo = static_cast<int>(std::min<double>(combo.get<double>(), kLongestCombo));
-    counters.back_to_back = back_to_back.is_boolean() && back_to_back.get<bool>();
-    return counters;
+/// Front ends give back-to-back as a switch or as the length of the run, and no combo as 0 or as -1.
+int read_count(const Json& start, const char* key) {
+    const Json& count = member(start, key);
+    if (count.is_null() || count.is_boolean()) return count == true ? 1 : 0;
+    if (!count.is_number()) throw InputError(fmt::format("{} must be a count, true or false", key));
+    return static_cast<int>(std::clamp<double>(count.get<double>(), 0, kLongestCombo));
 }
 
 /// With no copies, any piece may come next.
@@ -127,7 +121,7 @@ Response TbpBot::hear(std::string_view line) {
             if (stage_ != Stage::Idle) complain(is_in_game ? "the last game had no stop" : "no rules came before it");
             background_->stop();
             stage_ = Stage::Astray;
-            start(message);
+            start(message, complain);
         } else if (type == "suggest" || type == "play" || type == "new_piece" || type == "stop") {
             if (!is_in_game) throw InputError("no game is under way; send start first");
             if (type == "suggest") response.reply = suggestion();
@@ -145,25 +139,32 @@ Response TbpBot::hear(std::string_view line) {
     return response;
 }
 
-void TbpBot::start(const Json& message) {
-    Position position;
-    position.board = tbp::read_board(tbp::member(message, "board"), setup_.rules.field);
-    position.counters = tbp::read_counters(message);
+void TbpBot::start(const Json& message, const std::function<void(std::string_view)>& complain) {
+    position_ = {};
+    position_.board = tbp::read_board(tbp::member(message, "board"), setup_.rules.field);
     if (const Json& hold = tbp::member(message, "hold"); !hold.is_null())
-        position.held = tbp::require_piece(hold, "hold");
+        position_.held = tbp::require_piece(hold, "hold");
     const Json& pieces = tbp::member(message, "queue");
     if (!pieces.is_array() || pieces.size() > tbp::kLongestQueue) {
         throw InputError(fmt::format("queue must be a list of at most {} pieces", tbp::kLongestQueue));
     }
-    std::deque<Piece> queue;
-    for (const Json& piece : pieces) queue.push_back(tbp::require_piece(piece, "each of queue"));
-    const tbp::Dealer dealer = tbp::read_dealer(tbp::member(message, "randomizer"));
-    position.bag = dealer.left;
-    position.samples = setup_.seed.for_purpose(Purpose::Samples);
+    queue_.clear();
+    for (const Json& piece : pieces) queue_.push_back(tbp::require_piece(piece, "each of queue"));
 
+    // The rest only makes the moves better, so the game goes on without what cannot be read.
+    const auto or_none = [&](const auto& read) -> decltype(read()) {
+        try {
+            return read();
+        } catch (const InputError& error) {
+            complain(error.what());
+            return {};
+        }
+    };
+    position_.counters.combo = or_none([&] { return tbp::read_count(message, "combo"); });
+    position_.counters.back_to_back = or_none([&] { return tbp::read_count(message, "back_to_back"); }) > 0;
+    const tbp::Dealer dealer = or_none([&] { return tbp::read_dealer(tbp::member(message, "randomizer")); });
+    position_.bag = dealer.left;
     use_bag_of(dealer.copies);
-    position_ = position;
-    queue_ = std::move(queue);
     stage_ = Stage::Playing;
     think();
 }
@@ -184,9 +185,11 @@ void TbpBot::play(const Json& message) {
     };
     if (std::ranges::any_of(move.cells(), is_taken)) throw InputError("the piece has no room there");
 
-    if (use == Use::Hold && !std::exchange(position_.held, queue_[0])) queue_.pop_front();
-    queue_.pop_front();
-    const Outcome outcome = minolab::play(position_.board, move, {placement->spin, use}, tbp::kColumns);
+    if (use == Use::Hold && !std::exchange(position_.held, queue_[0])) queue_.erase(queue_.begin());
+    queue_.erase(queue_.begin());
+    const int were_full = std::popcount(position_.board.full_rows(tbp::kColumns));
+    Outcome outcome = minolab::play(position_.board, move, {placement->spin, use}, tbp::kColumns);
+    outcome.rows -= were_full;
     position_.counters = rules.after(position_.counters, outcome);
     // The protocol has neither, whatever the rules.
     position_.counters.skips = position_.counters.solid_rows = 0;
@@ -213,11 +216,12 @@ std::string TbpBot::suggestion() {
     const Thought thought = background_->conclude_by(seconds_from_now(patience_));
     std::vector<Placement> listed;
     for (const Action& action : thought.actions()) {
-        const Placement placement{action.move, action.flags.spin};
-        const bool is_new = action.move.exists() && std::ranges::count(listed, placement) == 0;
-        if (!is_new || listed.size() == tbp::kMostSuggestions ||
-            !piece_in_play(setup_.rules, position_, action.flags.use))
-            continue;
+        const auto [move, flags] = action;
+        if (!move.exists() || listed.size() == tbp::kMostSuggestions) continue;
+        const Placement placement{Move::at(move.shape_index(), move.x(), move.y() + floor()), flags.spin};
+        const bool can_play = floor() == 0 ? piece_in_play(setup_.rules, position_, flags.use).has_value()
+                                           : shortest_path(setup_.rules, position_, placement.move, flags).has_value();
+        if (!can_play || std::ranges::count(listed, placement) > 0) continue;
         listed.push_back(placement);
         moves.push_back(tbp::move_json(placement));
     }
@@ -237,11 +241,18 @@ void TbpBot::use_bag_of(int copies) {
     background_.emplace(setup_.bot, setup_.rules, isa_, threads_);
 }
 
+int TbpBot::floor() const { return static_cast<int>(std::bit_width(position_.board.full_rows(tbp::kColumns))); }
+
 void TbpBot::think() {
-    position_.pieces = {};
-    for (int i = 0; i < std::ssize(queue_) && i < KnownPieces::kCapacity; ++i) position_.pieces.push_back(queue_[i]);
     if (queue_.empty()) return background_->stop();
-    background_->start(position_);
+    Board above = position_.board;
+    for (Column& column : above.columns) column >>= floor();
+    Position searched = outside_position(setup_.rules.field, above, queue_, position_.held, setup_.seed);
+    searched.move_number = position_.move_number;
+    searched.bag = position_.bag;
+    searched.counters = position_.counters;
+    position_.pieces = searched.pieces;
+    background_->start(searched);
 }
 
 }  // namespace minolab

@@ -1,7 +1,8 @@
 // The bot's end of the Tetris Bot Protocol, from a line to its reply.
 #pragma once
 
-#include <deque>
+#include <functional>
+#include <vector>
 
 #include "experiments/live/protocols/dialogue.hpp"
 #include "experiments/player/background_search.hpp"
@@ -23,13 +24,15 @@ private:
     /// Astray is a game whose `start` could not be read.
     enum class Stage : std::uint8_t { BeforeRules, Idle, Playing, Astray };
 
-    // Each throws InputError, having changed nothing, if its message cannot be used.
-    void start(const Json& message);
+    // Each throws InputError if its message cannot be used. The last two have then changed nothing.
+    void start(const Json& message, const std::function<void(std::string_view)>& complain);
     void play(const Json& message);
     void add_piece(const Json& message);
 
     std::string suggestion();
     void use_bag_of(int copies);
+    /// A `start` may have full rows, which clear with the first move. Until then, only the rows from here up are open.
+    int floor() const;
     void think();
 
     Setup setup_;
@@ -40,7 +43,7 @@ private:
 
     Stage stage_ = Stage::BeforeRules;
     Position position_;
-    std::deque<Piece> queue_;  ///< It may be longer than a position's.
+    std::vector<Piece> queue_;  ///< It may be longer than a position's.
 };
 
 }  // namespace minolab

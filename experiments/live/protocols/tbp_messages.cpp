@@ -6,6 +6,7 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
+#include "experiments/io/document.hpp"
 #include "search/base/error.hpp"
 
 namespace minolab::tbp {
@@ -43,21 +44,6 @@ Json randomiser_state(const Rules& rules, Bag left) {
     return state;
 }
 
-/// Copying a value recurses, so its depth is checked before it is built.
-bool nests_too_deeply(std::string_view line) {
-    constexpr int kDeepest = 64;
-    int depth = 0;
-    bool is_in_string = false;
-    for (std::size_t at = 0; at < line.size() && depth <= kDeepest; ++at) {
-        const char mark = line[at];
-        if (mark == '\\') ++at;
-        if (mark == '"') is_in_string = !is_in_string;
-        if (!is_in_string && (mark == '[' || mark == '{')) ++depth;
-        if (!is_in_string && (mark == ']' || mark == '}')) --depth;
-    }
-    return depth > kDeepest;
-}
-
 }  // namespace
 
 const Json& member(const Json& object, const char* key) {
@@ -76,10 +62,24 @@ void require_columns(const Field& field) {
                                  kColumns, field.width));
 }
 
-Json parse_message(std::string_view line) {
-    if (nests_too_deeply(line)) return nullptr;
+std::vector<std::string> untold_in(const Rules& rules) {
+    std::vector<std::string> untold;
+    if (!rules.hold) untold.emplace_back("no hold");
+    if (rules.movement.pieces != rotation_system(RotationName::Srs) || rules.movement.wall_kicks_only)
+        untold.emplace_back("a rotation system other than SRS");
+    if (rules.field.height != kRows) untold.push_back(fmt::format("{} rows", rules.field.height));
+    const Cell spawn = rules.movement.spawn(rules.field);
+    if (spawn.x != 4 || spawn.y < 19 || rules.random_orientation) untold.emplace_back("another spawn");
+    if (rules.solid_row_every > 0) untold.emplace_back("solid rows");
+    return untold;
+}
+
+Json parse_message(std::string_view line) try {
+    check_json_limits(line);
     Json json = Json::parse(line, nullptr, false);
     return member(json, "type").is_string() ? std::move(json) : Json();
+} catch (const InputError&) {
+    return nullptr;
 }
 
 Json message(std::string_view type) {
@@ -89,8 +89,6 @@ Json message(std::string_view type) {
 }
 
 Json piece_json(Piece piece) { return std::string{letter_of(piece)}; }
-
-std::optional<Piece> read_piece(const Json& json) { return piece_named(text_in(json)); }
 
 Json move_json(Placement placement) {
     const Move move = placement.move;
@@ -109,7 +107,7 @@ Json move_json(Placement placement) {
 
 std::optional<Placement> read_move(const Json& json) {
     const Json& location = member(json, "location");
-    const std::optional<Piece> piece = read_piece(member(location, "type"));
+    const std::optional<Piece> piece = piece_named(text_in(member(location, "type")));
     const auto orientation =
         std::ranges::find(kOrientations, text_in(member(location, "orientation"))) - kOrientations.begin();
     const std::optional<int> x = read_coordinate(member(location, "x"));

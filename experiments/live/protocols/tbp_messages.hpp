@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "experiments/io/json.hpp"
 #include "search/game/position.hpp"
@@ -18,18 +19,20 @@ inline constexpr std::size_t kLongestLine = 256UL * 1024;
 /// Throws InputError if the protocol cannot describe the field.
 void require_columns(const Field& field);
 
+/// How the rules differ from the game that the protocol takes for granted, in ways that make a bot's moves illegal.
+std::vector<std::string> untold_in(const Rules& rules);
+
 /// Null where it is missing.
 const Json& member(const Json& object, const char* key);
 /// Empty for anything but a string.
 std::string_view text_in(const Json& json);
 
-/// An object with a string `type`. Null for any other line, and for one that nests deeper than a message could.
+/// An object with a string `type`. Null for any other line, and for one past the limits of any JSON.
 Json parse_message(std::string_view line);
 /// One with only its type.
 Json message(std::string_view type);
 
 Json piece_json(Piece piece);
-std::optional<Piece> read_piece(const Json& json);
 
 /// The same cells have several names; this is the first from north, clockwise.
 Json move_json(Placement placement);
