@@ -111,6 +111,7 @@ Json Arena::sprt_json() const {
     json["llr"] = rounded_json(goal_.sprt->llr(standings_.cross[0][1]));
     json["bounds"] = Json::array({rounded_json(goal_.sprt->lower_bound()), rounded_json(goal_.sprt->upper_bound())});
     json["pentanomial"] = standings_.cross[0][1];
+    json["forfeits"] = standings_.entrants[0].forfeits() + standings_.entrants[1].forfeits();
     return json;
 }
 

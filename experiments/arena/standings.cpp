@@ -55,6 +55,10 @@ MINOLAB_JSON_MEMBERS(FixtureSums, entrants, sets, sums, products)
 MINOLAB_JSON_MEMBERS(EntrantTotals, wins, losses, draws, lines, evaluations, attack, points, endings, beat, tied)
 MINOLAB_JSON_MEMBERS(Standings, games, capped, entrants, cross, fixtures)
 
+std::uint64_t EntrantTotals::forfeits() const {
+    return std::accumulate(endings.begin() + static_cast<int>(Loss::Crashed), endings.end(), std::uint64_t{0});
+}
+
 Standings::Standings(const Lineup& lineup) {
     const std::size_t count = lineup.tournament().entrants.size();
     EntrantTotals blank;
@@ -125,8 +129,7 @@ Json Standings::players_json(const Tournament& tournament) const {
         json["lines"] = totals.lines;
         json["evaluations_per_move"] =
             pieces > 0 && !entrant.outside ? Json(static_cast<double>(totals.evaluations) / pieces) : Json();
-        json["forfeits"] = std::accumulate(totals.endings.begin() + static_cast<int>(Loss::Crashed),
-                                           totals.endings.end(), std::uint64_t{0});
+        json["forfeits"] = totals.forfeits();
         put_search(json, entrant);
         Json& endings = json["ended_by"] = Json::object();
         for (std::size_t loss = 1; loss < kLossNames.size(); ++loss) {

@@ -19,6 +19,8 @@ struct EntrantTotals {
     // By opponent: the games in which it did better, and as well.
     std::vector<std::uint64_t> beat;
     std::vector<std::uint64_t> tied;
+
+    std::uint64_t forfeits() const;
 };
 
 struct Standings {

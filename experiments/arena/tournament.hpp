@@ -40,7 +40,7 @@ struct Tournament {
 /// round the table by one each time. Sets go to the fixtures in turn.
 class Lineup {
 public:
-    /// Throws InputError if the entrants cannot fill a table, or play under these rules. No process starts yet.
+    /// Throws InputError if the entrants cannot fill a table, or play under these rules. Outside bots start now.
     Lineup(Tournament tournament, Isa isa);
 
     const Tournament& tournament() const { return tournament_; }

@@ -7,6 +7,8 @@
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/live/protocols/tbp_messages.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab {
 namespace {
@@ -24,6 +26,16 @@ Entrant outside_entrant(const std::string& command, const Arguments& arguments) 
     read("tbp_move_time", spec.move_seconds);
     read("tbp_timeout", spec.timeout_seconds);
     return {std::string(kOutsidePrefix) + command, {}, spec};
+}
+
+void check_fair_to_outsiders(const Rules& rules, const Arguments& arguments) {
+    tbp::require_columns(rules.field);
+    const std::string untold = join(tbp::untold_in(rules));
+    if (untold.empty()) return;
+    const std::string why = fmt::format("these rules have {}, which the protocol cannot tell an outside bot", untold);
+    if (!arguments.has("tbp_any_rules"))
+        throw InputError(why + "\nplay plain guideline rules, or insist with --tbp-any-rules");
+    tell("warning: " + why);
 }
 
 /// The bot's name, and its depth or budget and other options where they tell it from the others.
@@ -69,7 +81,9 @@ Tournament resolve_entrants(const Arguments& arguments) {
         std::erase_if(own["bot"], [](const std::string& bot) { return outside_command_in(bot).has_value(); });
     if (const auto depths = arguments.find("depths")) add_depths(*depths, own);
 
-    const std::vector<Setup> setups = resolve_each_setup(own, outsiders > 0 ? "guideline" : "blockbattle");
+    if (outsiders > 0 && !own.has("rules")) own["rules"] = {"guideline"};
+    const std::vector<Setup> setups = resolve_each_setup(own, "blockbattle");
+    if (outsiders > 0) check_fair_to_outsiders(setups.front().rules, arguments);
     const std::size_t each = setups.size() / std::max<std::size_t>(own["bot"].size(), 1);
     if (outsiders + each * own["bot"].size() > Tournament::kMostEntrants) {
         throw InputError(

@@ -96,6 +96,8 @@ void summarise_arena(const Json& result, const std::vector<Json>& players, Secti
                                                 : verdict == "H1"      ? "accepts the second"
                                                                        : "accepts the first",
                                                 readable(sprt["llr"].number())));
+        if (sprt["forfeits"].number() > 0)
+            section.warnings.emplace_back("The SPRT rests on forfeits, not on play alone.");
         section.warnings.emplace_back("Elo is biased where an SPRT stops. For a rating, play a fixed number of games.");
     }
 }

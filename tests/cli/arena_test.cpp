@@ -153,6 +153,65 @@ TEST_CASE("an outside bot hears the protocol in order, and its first legal move 
     check_all_have_ended(box);
 }
 
+TEST_CASE("an outside bot is told its move by the name that it gave") {
+    Sandbox box;
+    const std::string location = R"({"type":"O","orientation":"west","x":1,"y":0})";
+    box.write("mock.sh", mock_bot(R"(echo '{"type":"suggestion","moves":[{"spin":"full","location":)" + location +
+                                  R"(}]}'; read -r line; echo "$line" > played)"));
+    CHECK(box.result(kMockArena + "--games 2 --max-pieces 1 --threads 1")["players"][0]["draws"] == 2);
+    CHECK(nlohmann::json::parse(box.read("played"))["move"] ==
+          nlohmann::json{{"location", nlohmann::json::parse(location)}, {"spin", "none"}});
+}
+
+TEST_CASE("an outside bot plays guideline rules, and others that it cannot be told only if the user insists") {
+    Sandbox box;
+    box.write("mock.sh", mock_bot("answer"));
+    const std::string arena = "arena --bot mino-versus --bot 'tbp:sh mock.sh' --games 0 ";
+    CHECK(box.result(arena)["config"]["rules"]["name"] == "guideline");
+    for (const auto& [options, words] : {std::pair{"--rules blockbattle", "SRS"},
+                                         {"--hold off", "no hold"},
+                                         {"--solid-row-every 15", "solid rows"},
+                                         {"--size 10x20", "20 rows"}}) {
+        box.check_refused(arena + options, {words, "--tbp-any-rules"});
+        const Finished insisted = box.run("minolab " + arena + options + " --tbp-any-rules");
+        CHECK((insisted.status == 0 && holds_text(insisted.err, words)));
+    }
+}
+
+TEST_CASE("a command that does not start as a bot is refused before any game") {
+    Sandbox box;
+    box.write("picky.sh", R"(echo '{"type":"info"}'; read -r line; echo '{"type":"error"}'; read -r line)");
+    for (const auto& [command, words] : {std::pair{"./no-such-bot", "not found"},
+                                         {"true", "has ended"},
+                                         {"yes", "far more"},
+                                         {"sh picky.sh", "the rules"}}) {
+        box.check_refused(fmt::format("arena --bot dt20 --bot 'tbp:{}' --sprt 0,10", command), {command, words});
+    }
+}
+
+TEST_CASE("a verdict that rests on forfeits says so") {
+    Sandbox box;
+    box.write("mock.sh", mock_bot("exit"));
+    const std::string text = box.run("minolab " + kMockArena + "--sprt=-300,0 --out r.json --report r.html").out;
+    const nlohmann::json result = nlohmann::json::parse(box.read("r.json"));
+    CHECK((result["sprt"]["verdict"] == "H0" && result["sprt"]["forfeits"] == result["games"]));
+    CHECK(holds_text(text, fmt::format("rests on {} forfeits", result["games"].dump())));
+    CHECK(holds_text(box.read("r.html"), "rests on forfeits"));
+    CHECK_FALSE(holds_text(box.run("minolab " + kQuickArena + "--sprt 0,10 --games 2").out, "forfeit"));
+}
+
+#ifdef MINOLAB_MPIEXEC
+TEST_CASE("an outside bot does not take itself for a rank of the arena's job", "[mpi]") {
+    Sandbox box;
+    const Finished finished =
+        box.run(fmt::format("'{}' -n 2 minolab arena --bot dt20 --bot 'tbp:minolab tbp --depth 1' --games 4 "
+                            "--max-pieces 5 --threads 1 --tbp-timeout 1m --json",
+                            MINOLAB_MPIEXEC));
+    REQUIRE(finished.status == 0);
+    CHECK(finished.json()["players"][1]["pieces"] == 4 * 5);
+}
+#endif
+
 TEST_CASE("an outside bot that misbehaves forfeits each game with the reason, and leaves no process") {
     const std::vector<std::array<std::string, 3>> faults = {
         {"kill -s KILL $$", "crashed", "20s"},
@@ -187,7 +246,7 @@ TEST_CASE("no outside bot outlives an arena that is interrupted or killed") {
 
 TEST_CASE("rerun starts a command from a file only when it is allowed to") {
     Sandbox box;
-    nlohmann::json saved = box.result("arena --bot 'tbp:touch started' --bot dt10 --games 2");
+    nlohmann::json saved = box.result("arena --bot 'tbp:touch started; minolab tbp' --bot dt10 --games 0");
     REQUIRE(std::filesystem::remove(box.path("started")));
     for (const bool repeatable : {false, true}) {
         saved["repeatable"] = repeatable;

@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "experiments/formats/game_json.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/live/protocols/tbp_messages.hpp"
@@ -23,19 +24,24 @@ struct OutsideBot::Forfeit : std::runtime_error {
 /// One process, and the game that it believes it is in.
 class OutsideBot::Conversation {
 public:
+    /// This and `decide` throw Forfeit, after which the conversation is of no more use.
     explicit Conversation(const OutsideBot& bot)
-        : spec_(bot.spec_), rules_(bot.rules_), child_(spec_.command, tbp::kLongestLine, bot.cancel_) {}
+        : spec_(bot.spec_),
+          rules_(bot.rules_),
+          child_({"/bin/sh", "-c", spec_.command}, tbp::kLongestLine, bot.cancel_) {
+        await({"info"}, OutsideSpec{}.timeout_seconds);  // loading may take longer than a move
+        send(tbp::rules_message(rules_));
+        if (await({"ready", "error"})["type"] == "error") throw Forfeit(Loss::Refused, "it does not support the rules");
+    }
 
-    /// Throws Forfeit, after which the conversation is of no more use.
     Decision decide(const Position& position) {
         thread_ = std::this_thread::get_id();
-        if (!std::exchange(is_greeted_, true)) greet();
         bring_up_to(position);
         const Json moves = ask();
         for (const Json& suggested : moves) {
             const std::optional<Action> action = legal_action(position, suggested);
             if (!action) continue;
-            play(position, *action);
+            play(position, *action, suggested["location"]);
             return {action->move, 0, action->flags};
         }
         throw Forfeit(Loss::IllegalMove,
@@ -65,12 +71,6 @@ public:
 
 private:
     void send(const Json& message) { child_.send(message.dump()); }
-
-    void greet() {
-        await({"info"});
-        send(tbp::rules_message(rules_));
-        if (await({"ready", "error"})["type"] == "error") throw Forfeit(Loss::Refused, "it does not support the rules");
-    }
 
     /// The protocol has no word for garbage, so a board that has changed begins a new game.
     void bring_up_to(const Position& position) {
@@ -113,9 +113,10 @@ private:
         return std::nullopt;
     }
 
-    void play(const Position& position, Action action) {
+    /// The same cells have several names, and a bot may know its move only by the one that it gave.
+    void play(const Position& position, Action action, const Json& location) {
         Json message = tbp::message("play");
-        message["move"] = tbp::move_json({action.move, action.flags.spin});
+        message["move"] = {{"location", location}, {"spin", name_of(action.flags.spin)}};
         send(message);
         Position& next = expected_.emplace(position);
         next.board.play(action.move, rules_.field.width);
@@ -123,11 +124,11 @@ private:
         next.pieces.pop_front();
     }
 
-    Json await(const std::vector<std::string>& types) {
-        Json message = listen(types, seconds_from_now(spec_.timeout_seconds));
+    Json await(const std::vector<std::string>& types, double at_least = 0) {
+        const double seconds = std::max(spec_.timeout_seconds, at_least);
+        Json message = listen(types, seconds_from_now(seconds));
         if (!message.is_null()) return message;
-        throw Forfeit(Loss::Silent,
-                      fmt::format("no {} message came within {}", types[0], brief_time(spec_.timeout_seconds)));
+        throw Forfeit(Loss::Silent, fmt::format("no {} message came within {}", types[0], brief_time(seconds)));
     }
 
     /// The first message of one of these types, or null at the deadline. Other lines are passed over, up to a limit.
@@ -152,14 +153,18 @@ private:
     const OutsideSpec& spec_;
     const Rules& rules_;
     ChildProcess child_;
-    bool is_greeted_ = false;
     std::optional<Position> expected_;  ///< Nothing outside a game.
-    std::thread::id thread_;
+    std::thread::id thread_ = std::this_thread::get_id();
 };
 
 OutsideBot::OutsideBot(OutsideSpec spec, Rules rules, const CancelFlag* cancel)
     : spec_(std::move(spec)), rules_(std::move(rules)), cancel_(cancel) {
     tbp::require_columns(rules_.field);
+    try {
+        idle_.push_back(std::make_unique<Conversation>(*this));
+    } catch (const Forfeit& forfeit) {
+        throw InputError(fmt::format("{} does not start as a bot: {}", in_quotes(spec_.command), forfeit.what()));
+    }
 }
 
 OutsideBot::~OutsideBot() {
@@ -170,8 +175,9 @@ OutsideBot::~OutsideBot() {
 
 void OutsideBot::choose(PositionList positions, std::span<Decision> decisions) const {
     for (std::size_t i = 0; i < positions.size(); ++i) {
-        std::unique_ptr<Conversation> conversation = take_one_for(*positions[i]);
         try {
+            std::unique_ptr<Conversation> conversation = take_one_for(*positions[i]);
+            if (!conversation) conversation = std::make_unique<Conversation>(*this);
             decisions[i] = conversation->decide(*positions[i]);
             const std::lock_guard lock(mutex_);
             idle_.push_back(std::move(conversation));
@@ -194,7 +200,7 @@ std::unique_ptr<OutsideBot::Conversation> OutsideBot::take_one_for(const Positio
     auto found = std::ranges::find_if(idle_, [&](const auto& one) { return one->expects(position); });
     if (found == idle_.end())
         found = std::ranges::find_if(idle_, [](const auto& one) { return one->was_asked_here(); });
-    if (found == idle_.end()) return std::make_unique<Conversation>(*this);
+    if (found == idle_.end()) return nullptr;
     std::unique_ptr<Conversation> taken = std::move(*found);
     idle_.erase(found);
     return taken;

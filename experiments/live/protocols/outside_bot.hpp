@@ -25,7 +25,7 @@ struct OutsideSpec {
 /// Starts a process for each game that is being asked about at one time, and a new one after a forfeit.
 class OutsideBot final : public Bot {
 public:
-    /// Throws InputError if the protocol cannot describe the field.
+    /// Starts the first. Throws InputError if that is never ready, or the protocol cannot describe the field.
     OutsideBot(OutsideSpec spec, Rules rules, const CancelFlag* cancel);
     ~OutsideBot() override;
     OutsideBot(const OutsideBot&) = delete;
@@ -39,6 +39,7 @@ private:
     class Conversation;
     struct Forfeit;
 
+    /// Null if a new one is needed.
     std::unique_ptr<Conversation> take_one_for(const Position& position) const;
     void warn_once(const std::string& warning) const;
 
