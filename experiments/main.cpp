@@ -1,5 +1,6 @@
 // Runs a command, prints its result, and turns every way of failing into its exit status.
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -14,6 +15,12 @@
 
 namespace minolab {
 namespace {
+
+// UCX, which many an MPI loads, takes SIGHUP for itself before main, even under nohup. This runs earlier still.
+struct sigaction first_hangup_action {};
+[[gnu::section(".preinit_array"), gnu::used]] void (*const kNoteHangupAction)() = [] {
+    sigaction(SIGHUP, nullptr, &first_hangup_action);
+};
 
 void print(const std::string& text, const Json& /*result*/) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -57,6 +64,7 @@ ExitStatus guarded(Work work) {
 
 int main(int argc, char** argv) {
     using namespace minolab;
+    sigaction(SIGHUP, &first_hangup_action, nullptr);
     std::set_terminate(end_in_words);
     return guarded([&] {
         const Cluster cluster;
