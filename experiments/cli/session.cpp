@@ -32,13 +32,17 @@ Json identity_of(const Command& command, const Json& config) {
 
 /// Each comes before those whose defaults follow from it: --nodes sets the depth, and the size sets the death.
 std::vector<Cause> causes_of(const Command& command) {
-    std::vector<Cause> causes = {
-        {"/command/", ""}, {"/opponent/bot/name/", "--opponent"}, {"/bot/name/", "--bot"}, {"/rules/name/", "--rules"}};
+    std::vector<Cause> causes = {{"/command/", ""},
+                                 {"/opponent/bot/name/", "--opponent"},
+                                 {"/bot/name/", "--bot"},
+                                 {"/rules/name/", "--rules"},
+                                 {"/search/search/", "--search"}};
     const auto add = [&](const std::string& name) { causes.push_back({"/" + name + "/", Flag::spelt(name)}); };
     for (const char* name : {"nodes", "move_time", "piece_odds", "size"}) add(name);
     for (const std::vector<Flag>& flags : {game_flags(), command.flags, bot_flags()}) {
         for (const Flag& flag : flags) {
-            if (flag.name != "rules" && flag.name != "bot" && flag.name != "death") add(flag.name);
+            if (flag.name != "rules" && flag.name != "bot" && flag.name != "search" && flag.name != "death")
+                add(flag.name);
         }
     }
     causes.insert(causes.end(),
