@@ -120,7 +120,7 @@ private:
         send(message);
         Position& next = expected_.emplace(position);
         next.board.play(action.move, rules_.field.width);
-        if (action.flags.use == Use::Hold && !std::exchange(next.held, next.pieces[0])) next.pieces.pop_front();
+        if (action.flags.use == Use::Hold) next.swap_hold();
         next.pieces.pop_front();
     }
 

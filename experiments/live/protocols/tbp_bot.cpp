@@ -176,7 +176,7 @@ void TbpBot::play(const Json& message) {
     const Move move = placement->move;
     if (queue_.empty()) throw InputError("the queue is empty; send new_piece first");
     const Use use = tbp::use_of(move.piece(), queue_[0]);
-    if (use == Use::Hold && move.piece() != position_.held.value_or(queue_[queue_.size() > 1 ? 1 : 0])) {
+    if (use == Use::Hold && move.piece() != position_.piece_from_hold()) {
         throw InputError(
             fmt::format("{} is not the current piece, and a hold would not bring it", letter_of(move.piece())));
     }
@@ -185,8 +185,8 @@ void TbpBot::play(const Json& message) {
     };
     if (std::ranges::any_of(move.cells(), is_taken)) throw InputError("the piece has no room there");
 
-    if (use == Use::Hold && !std::exchange(position_.held, queue_[0])) queue_.erase(queue_.begin());
-    queue_.erase(queue_.begin());
+    queue_.erase(queue_.begin(), queue_.begin() + (use == Use::Hold && !position_.held ? 2 : 1));
+    if (use == Use::Hold) position_.swap_hold();
     const int were_full = std::popcount(position_.board.full_rows(tbp::kColumns));
     Outcome outcome = minolab::play(position_.board, move, {placement->spin, use}, tbp::kColumns);
     outcome.rows -= were_full;

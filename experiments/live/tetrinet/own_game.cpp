@@ -70,11 +70,8 @@ void OwnGame::settle(bool has_survived) {
 
 Move dropped_again(Move move, const Board& board) {
     if (!move.exists()) return move;
-    const Shape& shape = move.shape();
-    int y = 0;
-    for (int i = 0; i < shape.width; ++i)
-        y = std::max(y, static_cast<int>(std::bit_width(board.columns[move.x() + i])) - shape.bottom(i));
-    return y + shape.height() <= kRows ? Move::at(move.shape_index(), move.x(), y) : Move{};
+    const Move dropped = board.drop(move.shape_index(), move.x());
+    return dropped.y() + dropped.shape().height() <= kRows ? dropped : Move{};
 }
 
 Tiles losers_field(Seed seed) {
