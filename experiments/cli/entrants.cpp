@@ -34,7 +34,7 @@ void check_fair_to_outsiders(const Rules& rules, const Arguments& arguments) {
     if (untold.empty()) return;
     const std::string why = fmt::format("these rules have {}, which the protocol cannot tell an outside bot", untold);
     if (!arguments.has("tbp_any_rules"))
-        throw InputError(why + "\nplay plain guideline rules, or insist with --tbp-any-rules");
+        throw InputError(why + "; play plain guideline rules, or insist with --tbp-any-rules");
     tell("warning: " + why);
 }
 
