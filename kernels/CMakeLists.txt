@@ -14,7 +14,7 @@ function(minolab_add_isa name enum arch bytes)
   string(TOUPPER ${name} upper_name)
   target_compile_definitions(minolab_kernels PRIVATE MINOLAB_HAS_${upper_name})
   set(target minolab_kernels_${name})
-  add_library(${target} OBJECT simd/best_drop.cpp simd/place.cpp simd/play.cpp simd/rank_drops.cpp
+  add_library(${target} OBJECT simd/best_drop.cpp simd/packed.cpp simd/place.cpp simd/play.cpp simd/rank_drops.cpp
               simd/reach.cpp simd/row_survey.cpp simd/table.cpp simd/weigh_shaped.cpp)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # their time goes to optimising, which batches cannot share
   target_link_libraries(${target} PRIVATE minolab_options)

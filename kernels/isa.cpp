@@ -1,6 +1,7 @@
 #include "kernels/isa.hpp"
 
 #include "kernels/kernels.hpp"
+#include "kernels/packed.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -8,34 +9,39 @@
 
 namespace minolab {
 
-// Each is defined by simd/table.cpp, compiled with that ISA's flags.
+// Each is defined in simd/, compiled with that ISA's flags.
 // clang-format off
-namespace scalar { extern const Kernels kKernels; }
-namespace sse42 { extern const Kernels kKernels; }
-namespace avx2 { extern const Kernels kKernels; }
-namespace avx512 { extern const Kernels kKernels; }
-namespace neon { extern const Kernels kKernels; }
+namespace scalar { extern const Kernels kKernels; PackedDropKernel packed_drops; }
+namespace sse42 { extern const Kernels kKernels; PackedDropKernel packed_drops; }
+namespace avx2 { extern const Kernels kKernels; PackedDropKernel packed_drops; }
+namespace avx512 { extern const Kernels kKernels; PackedDropKernel packed_drops; }
+namespace neon { extern const Kernels kKernels; PackedDropKernel packed_drops; }
 // clang-format on
 
 namespace {
 
 /// Null where this build has none.
-const Kernels* built_kernels(Isa isa) {
+struct Built {
+    const Kernels* kernels = nullptr;
+    PackedDropKernel* packed_drops = nullptr;
+};
+
+Built built_kernels(Isa isa) {
     switch (isa) {
-        case Isa::Scalar: return &scalar::kKernels;
+        case Isa::Scalar: return {&scalar::kKernels, scalar::packed_drops};
 #ifdef MINOLAB_HAS_SSE42
-        case Isa::Sse42: return &sse42::kKernels;
+        case Isa::Sse42: return {&sse42::kKernels, sse42::packed_drops};
 #endif
 #ifdef MINOLAB_HAS_AVX2
-        case Isa::Avx2: return &avx2::kKernels;
+        case Isa::Avx2: return {&avx2::kKernels, avx2::packed_drops};
 #endif
 #ifdef MINOLAB_HAS_AVX512
-        case Isa::Avx512: return &avx512::kKernels;
+        case Isa::Avx512: return {&avx512::kKernels, avx512::packed_drops};
 #endif
 #ifdef MINOLAB_HAS_NEON
-        case Isa::Neon: return &neon::kKernels;
+        case Isa::Neon: return {&neon::kKernels, neon::packed_drops};
 #endif
-        default: return nullptr;
+        default: return {};
     }
 }
 
@@ -87,7 +93,7 @@ std::string_view name_of(Isa isa) {
 }
 
 std::string_view obstacle_to(Isa isa) {
-    if (built_kernels(isa) == nullptr) return "this build has no such kernels";
+    if (built_kernels(isa).kernels == nullptr) return "this build has no such kernels";
 #ifdef __x86_64__
     static const CpuLimit limit = read_cpu();
     if (isa > limit.best) return limit.obstacle;
@@ -103,6 +109,8 @@ Isa best_isa() {
     return best;
 }
 
-const Kernels& kernels_for(Isa isa) { return *built_kernels(isa); }
+const Kernels& kernels_for(Isa isa) { return *built_kernels(isa).kernels; }
+
+PackedDropKernel& packed_drops_for(Isa isa) { return *built_kernels(isa).packed_drops; }
 
 }  // namespace minolab
