@@ -4,6 +4,7 @@
 
 #include "search/base/error.hpp"
 #include "search/bots/wrappers.hpp"
+#include "search/exact/searcher.hpp"
 #include "search/expectimax/searcher.hpp"
 #include "search/kubisme/log.hpp"
 #include "search/kubisme/searcher.hpp"
@@ -39,6 +40,12 @@ std::span<const SearcherKind> searcher_kinds() {
          .cost = expected_tree,
          .make = make_kind<kubisme::BeamSearcher>,
          .log = kubisme::log_line},
+        {.name = "optimal",
+         .summary = "looks each move up in the solution of a small game",
+         .options = {"moves"},
+         .needs_terms = false,
+         .cost = expected_tree,
+         .make = make_kind<exact::OptimalSearcher>},
     };
     return kinds;
 }

@@ -112,7 +112,7 @@ TEST_CASE("weights, curves, hold values and presets are all knobs, in any spelli
 TEST_CASE("every built-in bot has the same scores after it is written as a tuned file") {
     for (const BuiltinFile& builtin : builtin_bots()) {
         const std::string name(builtin.name);
-        if (name == "dummy") continue;
+        if (name == "dummy" || name == "optimal") continue;  // they have no weights
         INFO(name);
         const Genome genome(builtin_file(name));
         const BotSpec written = read_bot_file({name, toml_text_of(genome.file_with(genome.start()))}).bot;
