@@ -20,6 +20,7 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"sweep", "Sweep", describe_sweep},
     {"endure", "Endurance", describe_endurance},
     {"survival", "Survival", describe_survival},
+    {"solve", "Exact solution", describe_solution},
     {"reproduce", "Published claims", describe_claims},
     {"play", "A game", describe_game},
     {"arena", "Arena", describe_arena},

@@ -11,6 +11,7 @@ namespace minolab::reports {
 void describe_sweep(const Json& result, const ReportOptions& options, Section& section);
 void describe_endurance(const Json& result, const ReportOptions& options, Section& section);
 void describe_survival(const Json& result, const ReportOptions& options, Section& section);
+void describe_solution(const Json& result, const ReportOptions& options, Section& section);
 void describe_claims(const Json& result, const ReportOptions& options, Section& section);
 void describe_game(const Json& result, const ReportOptions& options, Section& section);
 void describe_arena(const Json& result, const ReportOptions& options, Section& section);
