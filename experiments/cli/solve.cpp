@@ -115,7 +115,6 @@ Command command() {
                          "minolab solve --size 4x6 --preview 0 --bot dellacherie --bot dt10 --depths 1..3 --exact",
                          "minolab solve --size 4x8 --preview 0 --checkpoint 4x8.ckpt"},
             .setups = Setups::Grid,
-            .is_long = true,
             .may_change = {"time"},
             .flags = {{"depths", "LIST", "value each bot at these depths, such as 1..4 or 1,2,4"},
                       {"time", "T", "stop after this long, with the bounds so far", time_flag}},
