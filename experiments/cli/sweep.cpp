@@ -72,7 +72,10 @@ Json run(Json& config, Session& session) {
         row["label"] = label;
         row.update(measured);
     }
-    return {{"method", config["method"]}, {"varied", varied}, {"rows", std::move(rows)}};
+    return {{"statistics", kStatisticsRevision},
+            {"method", config["method"]},
+            {"varied", varied},
+            {"rows", std::move(rows)}};
 }
 
 /// A table whose rows start with what tells them apart.

@@ -1,5 +1,6 @@
 #include "experiments/statistics/statistics.hpp"
 
+#include <algorithm>
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <charconv>
@@ -12,8 +13,8 @@ namespace {
 
 constexpr double kTail = 0.025;
 
-Estimate log_normal(double value, double log_error, double quantile) {
-    return {value, value * std::exp(-quantile * log_error), value * std::exp(quantile * log_error), log_error};
+Estimate log_normal(double value, double log_margin) {
+    return {value, value * std::exp(-log_margin), value * std::exp(log_margin), log_margin};
 }
 
 }  // namespace
@@ -46,7 +47,7 @@ Estimate poisson_estimate(double lines, std::uint64_t deaths) {
     Estimate estimate;
     estimate.low = lines / half_chi_squared(1 - kTail, count + 1);
     if (deaths == 0) return estimate;
-    return {lines / count, estimate.low, lines / half_chi_squared(kTail, count), 1 / std::sqrt(count)};
+    return {lines / count, estimate.low, lines / half_chi_squared(kTail, count), kNormalQuantile / std::sqrt(count)};
 }
 
 bool dies_at_steady_rate(const Lifetimes& games) {
@@ -68,8 +69,7 @@ Estimate direct_estimate(const Lifetimes& games) {
     const double mean = games.lines / count;
     const double finished_mean = games.finished_lines / count;
     const double variance = std::max(games.finished_squares - count * finished_mean * finished_mean, 0.0) / (count - 1);
-    const double quantile = student_quantile(count - 1);
-    const double half_width = quantile * std::sqrt(variance / count);
+    const double half_width = student_quantile(count - 1) * std::sqrt(variance / count);
 
     // An unfinished game has used up part of a death: none at a steady rate, and up to a whole one if all games are
     // equally long. Renewal theory puts the average at (1 - variance / mean^2) / 2, and the interval allows for twice
@@ -78,7 +78,7 @@ Estimate direct_estimate(const Lifetimes& games) {
     const double other_mean = games.lines / std::max(count + part * static_cast<double>(games.unfinished), 0.0);
     const double low = std::max(std::min(mean, other_mean) - half_width, 0.0);
     const double high = std::max(mean, other_mean) + half_width;
-    return {mean, low, high, std::max(high - mean, mean - low) / mean / quantile};
+    return {mean, low, high, std::max(high - mean, mean - low) / mean};
 }
 
 Estimate splitting_estimate(std::span<const Replicate> replicates) {
@@ -97,7 +97,7 @@ Estimate splitting_estimate(std::span<const Replicate> replicates) {
         const double residual = (one.deaths - one.lines / *estimate.value) / (sum.deaths / count);
         squares += residual * residual;
     }
-    return log_normal(*estimate.value, std::sqrt(squares / (count * (count - 1))), student_quantile(count - 1));
+    return log_normal(*estimate.value, student_quantile(count - 1) * std::sqrt(squares / (count * (count - 1))));
 }
 
 Estimate mean_estimate(std::span<const double> samples) {
@@ -106,9 +106,8 @@ Estimate mean_estimate(std::span<const double> samples) {
     const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
     double squares = 0;
     for (const double sample : samples) squares += (sample - mean) * (sample - mean);
-    const double error = std::sqrt(squares / (count * (count - 1)));
-    const double half_width = student_quantile(count - 1) * error;
-    return {mean, mean - half_width, mean + half_width, error / std::abs(mean)};
+    const double half_width = student_quantile(count - 1) * std::sqrt(squares / (count * (count - 1)));
+    return {mean, mean - half_width, mean + half_width, half_width / std::abs(mean)};
 }
 
 Estimate proportion_estimate(std::uint64_t successes, std::uint64_t trials) {
@@ -118,11 +117,19 @@ Estimate proportion_estimate(std::uint64_t successes, std::uint64_t trials) {
     const double pull = kNormalQuantile * kNormalQuantile / count;
     const double half_width = std::sqrt(pull * (part * (1 - part) + pull / 4));
     return {part, std::max(part + pull / 2 - half_width, 0.0) / (1 + pull),
-            std::min((part + pull / 2 + half_width) / (1 + pull), 1.0), std::sqrt((1 - part) / (part * count))};
+            std::min((part + pull / 2 + half_width) / (1 + pull), 1.0), half_width / part};
 }
 
 Estimate ratio(const Estimate& a, const Estimate& b) {
-    return log_normal(a.value.value() / b.value.value(), std::hypot(a.log_error, b.log_error), kNormalQuantile);
+    const auto quotient = [](double top, double bottom) { return top <= 0 ? 0 : top / std::max(bottom, 0.0); };
+    if (!(a.value > 0 && b.value > 0))
+        return {std::nullopt, quotient(a.low, b.high), b.low > 0 ? a.high / b.low : INFINITY};
+    // Each margin has its own quantile, which keeps the coverage however unequal the samples are (Banerjee, 1961).
+    Estimate times = log_normal(*a.value / *b.value, std::hypot(a.log_margin, b.log_margin));
+    // A part's own interval may be lopsided, as that of a few deaths is.
+    times.low = std::min({times.low, quotient(a.low, *b.value), quotient(*a.value, b.high)});
+    times.high = std::max({times.high, quotient(a.high, *b.value), quotient(*a.value, b.low)});
+    return times;
 }
 
 }  // namespace minolab

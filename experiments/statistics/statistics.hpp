@@ -13,6 +13,9 @@ namespace minolab {
 /// To 10 significant digits, since maths libraries differ in the last few and a result must repeat on every machine.
 Json rounded_json(double value);
 
+/// A result's `statistics`. It goes up when a figure that is worked out from the counts is corrected.
+inline constexpr int kStatisticsRevision = 1;
+
 /// The standard errors that a 95% interval reaches either way.
 inline constexpr double kNormalQuantile = 1.959964;
 double student_quantile(double degrees);
@@ -22,8 +25,8 @@ struct Estimate {
     std::optional<double> value;
     double low = 0;
     double high = std::numeric_limits<double>::infinity();
-    /// The standard error of the value's logarithm.
-    double log_error = std::numeric_limits<double>::infinity();
+    /// The half-width of a symmetric interval around the value's logarithm: its standard error times a quantile.
+    double log_margin = std::numeric_limits<double>::infinity();
 
     /// How far the further end of the interval lies from the value, as a part of the value.
     double relative_half_width() const;
@@ -67,7 +70,8 @@ Estimate mean_estimate(std::span<const double> samples);
 /// Wilson's interval.
 Estimate proportion_estimate(std::uint64_t successes, std::uint64_t trials);
 
-/// a / b for independent estimates that both have a value.
+/// a / b, for independent estimates. The interval is never narrower than that of either part would make it alone.
+/// Unless both have a value above 0 there are only bounds.
 Estimate ratio(const Estimate& a, const Estimate& b);
 
 }  // namespace minolab

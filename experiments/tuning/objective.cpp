@@ -63,17 +63,10 @@ Estimate Objective::estimate(GameScores games) const {
 }
 
 Estimate Objective::gain(GameScores first, GameScores second) const {
-    if (kind != Kind::Lines) {
-        std::vector<double> differences = samples(first);
-        std::ranges::transform(differences, samples(second), differences.begin(), std::minus{});
-        return mean_estimate(differences);
-    }
-    const Estimate top = estimate(first);
-    const Estimate bottom = estimate(second);
-    if (top.value.value_or(0) > 0 && bottom.value.value_or(0) > 0) return ratio(top, bottom);
-    // One never died, or never cleared a line. Its bound still says something.
-    const auto quotient = [](double a, double b) { return a == 0 ? 0 : a / b; };
-    return {std::nullopt, quotient(top.low, bottom.high), bottom.low == 0 ? INFINITY : top.high / bottom.low};
+    if (kind == Kind::Lines) return ratio(estimate(first), estimate(second));
+    std::vector<double> differences = samples(first);
+    std::ranges::transform(differences, samples(second), differences.begin(), std::minus{});
+    return mean_estimate(differences);
 }
 
 }  // namespace minolab

@@ -2,9 +2,12 @@
 #include "experiments/statistics/statistics.hpp"
 
 #include <cmath>
+#include <functional>
+#include <numbers>
 
 #include "experiments/statistics/ladder.hpp"
 #include "experiments/survival/sweep.hpp"
+#include "support/boards.hpp"
 #include "support/catch.hpp"
 
 namespace minolab::test {
@@ -50,11 +53,68 @@ TEST_CASE("the ratio of two estimates has its known interval") {
     CHECK(times.high == Approx(1.939).margin(5e-4));
 }
 
+double uniform_draw(Dice& dice) { return (dice.roll(0, 999'999) + 0.5) / 1e6; }
+
+/// An estimate of a life of 1000 lines, from the deaths of a run in which so many are expected.
+Estimate counted_life(Dice& dice, double expected) {
+    std::uint64_t deaths = 0;
+    double left = expected;
+    while ((left += std::log(uniform_draw(dice))) > 0) ++deaths;
+    return poisson_estimate(1000 * expected, deaths);
+}
+
+/// The same from replications whose deaths are log-normal, with a mean of 1.
+Estimate split_life(Dice& dice, std::size_t count, double spread) {
+    std::vector<Replicate> replicates(count);
+    for (Replicate& one : replicates) {
+        const double radius = std::sqrt(-2 * std::log(uniform_draw(dice)));
+        const double normal = radius * std::cos(2 * std::numbers::pi * uniform_draw(dice));
+        one = {1000, std::exp(spread * normal - spread * spread / 2)};
+    }
+    return splitting_estimate(replicates);
+}
+
+TEST_CASE("a ratio's interval holds the truth about 95 times in 100, however unequal the precision of its parts") {
+    Dice dice(1);
+    const std::vector<std::function<Estimate()>> lives = {
+        [&] { return split_life(dice, 2, 0.3); }, [&] { return split_life(dice, 4, 0.2); },
+        [&] { return split_life(dice, 30, 0.05); }, [&] { return counted_life(dice, 3); },
+        [&] { return counted_life(dice, 300); }};
+    constexpr int kRuns = 1000;
+    std::vector<std::vector<Estimate>> drawn;
+    for (const auto& life : lives) std::generate_n(std::back_inserter(drawn.emplace_back()), 2 * kRuns, life);
+    for (std::size_t top = 0; top < lives.size(); ++top) {
+        for (std::size_t bottom = 0; bottom < lives.size(); ++bottom) {
+            int held = 0;
+            for (int run = 0; run < kRuns; ++run) {
+                const Estimate times = ratio(drawn[top][run], drawn[bottom][kRuns + run]);
+                held += times.low <= 1 && 1 <= times.high ? 1 : 0;
+            }
+            CAPTURE(top, bottom);
+            CHECK(held >= 930);  // three standard errors below 950
+            if (top == 2 || bottom == 2) CHECK(held <= 995);
+        }
+    }
+}
+
+TEST_CASE("a ratio's interval is never narrower than that of either part") {
+    const Estimate sure = poisson_estimate(1e12, 1'000'000'000);
+    for (const Estimate& unsure : {splitting_estimate(std::vector<Replicate>{{1000, 1e-3}, {1000, 1e-6}}),
+                                   poisson_estimate(1e6, 1), poisson_estimate(1e6, 10), poisson_estimate(1e6, 0)}) {
+        CHECK(ratio(unsure, sure).low <= unsure.low / 1000);
+        CHECK(ratio(unsure, sure).high >= unsure.high / 1000);
+        CHECK(ratio(sure, unsure).low <= 1000 / unsure.high);
+        CHECK(ratio(sure, unsure).high >= 1000 / unsure.low);
+    }
+    // A mean that may be 0 leaves no upper bound.
+    CHECK(std::isinf(ratio(sure, mean_estimate(std::array{1.0, 9.0})).high));
+}
+
 TEST_CASE("replications give the ratio of their sums, with its known error") {
     const std::vector<Replicate> replicates = {{1000, 2}, {1200, 4}, {800, 3}};
     const Estimate estimate = splitting_estimate(replicates);
     CHECK(*estimate.value == Approx(333.33).margin(0.005));
-    CHECK(estimate.log_error == Approx(0.16777).margin(5e-6));
+    CHECK(estimate.log_margin / 4.302653 == Approx(0.16777).margin(5e-6));
     CHECK(estimate.high == Approx(333.333 * std::exp(4.3027 * 0.16777)).epsilon(1e-4));
     CHECK_FALSE(splitting_estimate(std::vector<Replicate>{{1000, 0}, {900, 0}}).value);
 }
