@@ -102,7 +102,8 @@ Json run(Json& config, Session& session) {
     read_bot(file);  // refuses one that was changed in a saved result
     Tuning tuning(plan, file, session.isa());
     session.run_long(tuning, config, [&] { tuning.stop_searching(); });
-    Json result = {{"method", config["method"]}, {"objective", config["objective"]}};
+    Json result = {
+        {"method", config["method"]}, {"objective", config["objective"]}, {"statistics", kStatisticsRevision}};
     result.update(tuning.result());
     result["bot"] = tuning.winner_file();
 
@@ -129,6 +130,12 @@ std::string figure_text(const Json& figure) {
     return fmt::format("{} ({})", brief_or_dash(figure["value"]), interval_text(figure["interval"]));
 }
 
+/// A candidate that never died has only a bound.
+std::string candidate_text(const Json& generation, const std::string& key) {
+    const Json bound = generation.value(key + "_at_least", Json());
+    return bound.is_null() ? brief_or_dash(generation[key]) : "> " + brief_or_dash(bound);
+}
+
 /// Of a long run, evenly spaced ones and the last.
 std::string generations_text(const Json& generations) {
     constexpr std::size_t kMostRows = 40;
@@ -136,8 +143,8 @@ std::string generations_text(const Json& generations) {
     for (std::size_t i = 0; i < generations.size(); ++i) {
         if (i % (generations.size() / kMostRows + 1) != 0 && i + 1 < generations.size()) continue;
         const Json& row = generations[i];
-        rows.push_back({row["generation"].dump(), with_commas(row["games"]), brief_or_dash(row["best"]),
-                        brief_or_dash(row["median"]), brief_or_dash(row["leader"]["value"]),
+        rows.push_back({row["generation"].dump(), with_commas(row["games"]), candidate_text(row, "best"),
+                        candidate_text(row, "median"), brief_or_dash(row["leader"]["value"]),
                         interval_text(row["leader"]["interval"])});
     }
     return generations.empty() ? "" : text_table(rows, 0) + "\n";

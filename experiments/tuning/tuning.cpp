@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/saved_state.hpp"
@@ -135,17 +136,26 @@ Marks Tuning::marks() const {
 
 void Tuning::end_generation() {
     const Marks earned = marks();
-    std::vector<Merit> ranked = earned.merits;
-    std::ranges::sort(ranked, std::greater{});
-    const auto value_at = [&](std::size_t place) {
-        return ranked.empty() ? Json() : rounded_json(ranked[place].value);
+    Json& row = generations_->emplace_back(Json{{"generation", generations_done() + 1},
+                                                {"candidates", optimiser_->candidates().size()},
+                                                {"games", trials_->games()},
+                                                {"best", nullptr},
+                                                {"median", nullptr},
+                                                {"leader", figure_json(plan_.objective.estimate(trials_->scores(0)))}});
+    std::vector<std::size_t> ranked(earned.merits.size());
+    std::iota(ranked.begin(), ranked.end(), 0);
+    std::ranges::stable_sort(ranked, std::greater{}, [&](std::size_t candidate) { return earned.merits[candidate]; });
+    const auto note = [&](const std::string& key, std::size_t candidate) {
+        row[key] = rounded_json(earned.merits[candidate].value);
+        if (plan_.objective.kind != Objective::Kind::Lines) return;
+        // Without a death, its merit orders it but estimates nothing.
+        const Estimate life = plan_.objective.estimate(trials_->scores(candidate + 1));
+        if (!life.value) row[key + "_at_least"] = rounded_json(life.low);
     };
-    generations_->push_back({{"generation", generations_done() + 1},
-                             {"candidates", optimiser_->candidates().size()},
-                             {"games", trials_->games()},
-                             {"best", value_at(0)},
-                             {"median", value_at(ranked.size() / 2)},
-                             {"leader", figure_json(plan_.objective.estimate(trials_->scores(0)))}});
+    if (!ranked.empty()) {
+        note("best", ranked[0]);
+        note("median", ranked[ranked.size() / 2]);
+    }
     games_ += trials_->games();
     saved_validation_.reset();
     optimiser_->learn(earned, Draws(plan_.start.seed.for_purpose(Purpose::Breeding, generations_done())));

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace minolab::reports {
 namespace {
 
-constexpr double kArrowLength = 20;
+/// The least that a bound's arrow is given, in pixels.
+constexpr double kArrowRoom = 20;
+constexpr double kOpenEnd = std::numeric_limits<double>::infinity();
 constexpr Pen kGridPen{.opacity = 0.12};
 constexpr Pen kGuidePen{.width = 1.2, .opacity = 0.6, .dashes = "4 3"};
 
@@ -17,7 +20,17 @@ bool any_point(const Chart& chart, Predicate holds) {
     });
 }
 
-bool has_interval(const Point& point) { return is_known(point.low) && is_known(point.high); }
+bool is_bounded(const Point& point) { return is_known(point.low) || is_known(point.high); }
+bool has_interval(const Point& point) { return is_known(point.y) && is_bounded(point); }
+bool is_lower_bound(const Point& point) { return !is_known(point.y) && is_known(point.low); }
+bool is_upper_bound(const Point& point) { return !is_known(point.y) && !is_known(point.low) && is_known(point.high); }
+
+double low_end(const Point& point) { return is_known(point.low) ? point.low : -kOpenEnd; }
+double high_end(const Point& point) { return is_known(point.high) ? point.high : kOpenEnd; }
+/// Where it is drawn: at its value, or at the foot of its arrow.
+double anchor_of(const Point& point) {
+    return is_lower_bound(point) ? point.low : is_upper_bound(point) ? point.high : point.y;
+}
 
 Scale scale_of_x(const Chart& chart) {
     std::vector<double> values;
@@ -53,10 +66,16 @@ int sharers_of_a_row(const Chart& chart) {
     return points > chart.categories.size() ? sharers : 1;
 }
 
-void draw_arrow(Canvas& canvas, Spot from, double length, std::string_view colour) {
-    const double tip = from.y - length;
-    canvas.line({from, {from.x, tip + 5}}, {colour, 1.5});
-    canvas.area({{from.x, tip}, {from.x - 4, tip + 7}, {from.x + 4, tip + 7}}, colour);
+/// A bar at the bound, and a dotted arrow through where the value may lie. It is upright or level.
+void draw_arrow(Canvas& canvas, Spot foot, Spot tip, std::string_view colour) {
+    const double length = std::max(std::hypot(tip.x - foot.x, tip.y - foot.y), 1.0);
+    const Spot way{(tip.x - foot.x) / length, (tip.y - foot.y) / length};
+    const auto near = [&](Spot at, double back, double aside) {
+        return Spot{at.x - back * way.x + aside * way.y, at.y - back * way.y + aside * way.x};
+    };
+    canvas.line({near(foot, 0, -4), near(foot, 0, 4)}, {colour, 1.5});
+    canvas.line({foot, near(tip, 6, 0)}, {colour, 1.2, 0.7, "2 2"});
+    canvas.area({tip, near(tip, 6, -3.5), near(tip, 6, 3.5)}, colour);
 }
 
 /// An end that runs off the plot has no cap.
@@ -90,10 +109,7 @@ public:
 
 private:
     bool on_side() const { return !chart_.categories.empty(); }
-    bool shows(const Point& point) const { return x_.shows(point.x) && y_.shows(point.y); }
-    bool has_bounds() const {
-        return any_point(chart_, [](const Point& point) { return point.is_lower_bound; });
-    }
+    bool shows(const Point& point) const { return x_.shows(point.x) && y_.shows(anchor_of(point)); }
     double row_height() const { return area_.height() / static_cast<double>(chart_.categories.size()); }
 
     /// Guides take no style, and so no share of a row.
@@ -104,12 +120,13 @@ private:
     }
 
     Spot place(double x, double y, int style) const {
-        if (!on_side()) {
-            return {area_.left + x_.fraction(x) * area_.width(),
-                    area_.bottom - y_.fraction(y) * (area_.height() - headroom_)};
-        }
+        const double length = (on_side() ? area_.width() : area_.height()) - room_below_ - room_above_;
+        const double along = y == -kOpenEnd  ? 0
+                             : y == kOpenEnd ? room_below_ + length + room_above_
+                                             : room_below_ + y_.fraction(y) * length;
+        if (!on_side()) return {area_.left + x_.fraction(x) * area_.width(), area_.bottom - along};
         const double within_row = style < 0 || sharers_ == 1 ? 0.5 : 0.12 + 0.76 * (style + 0.5) / sharers_;
-        return {area_.left + y_.fraction(y) * area_.width(), area_.top + (x + within_row) * row_height()};
+        return {area_.left + along, area_.top + (x + within_row) * row_height()};
     }
 
     void draw_legend() {
@@ -130,13 +147,18 @@ private:
                 draw_whisker(canvas_, {at.x - half.x, at.y - half.y}, {at.x + half.x, at.y + half.y}, kInk);
             }
         }
-        if (has_bounds()) {
-            const Spot at = canvas_.legend_entry("lower bound");
-            draw_arrow(canvas_, {at.x, at.y + 7}, 14, kInk);
-            headroom_ = kArrowLength;
-        }
+        if (any_point(chart_, is_lower_bound)) room_above_ = explain_arrow("lower bound", 1);
+        if (any_point(chart_, is_upper_bound)) room_below_ = explain_arrow("upper bound", -1);
         area_.top = canvas_.legend_bottom();
         area_.right = canvas_.width() - 10;
+    }
+
+    /// Returns the room that such arrows need.
+    double explain_arrow(std::string_view name, double sign) {
+        const Spot at = canvas_.legend_entry(name);
+        const Spot half = on_side() ? Spot{9 * sign, 0} : Spot{0, -7 * sign};
+        draw_arrow(canvas_, {at.x - half.x, at.y - half.y}, {at.x + half.x, at.y + half.y}, kInk);
+        return kArrowRoom;
     }
 
     void draw_rows() {
@@ -175,7 +197,7 @@ private:
         const double room = (on_side() ? chart_.y : chart_.x).spacing == Spacing::Whole ? 30 : 48;
         double free_from = 0;
         for (const double tick : scale.ticks(static_cast<int>(area_.width() / room))) {
-            const double x = area_.left + scale.fraction(tick) * area_.width();
+            const double x = (on_side() ? place(0, tick, 0) : place(tick, 1, 0)).x;
             canvas_.line({{x, area_.top}, {x, area_.bottom}}, kGridPen);
             const double half = text_width(scale.label(tick)) / 2;
             if (x - half < free_from || x + half > canvas_.width()) continue;
@@ -193,14 +215,26 @@ private:
     }
 
     void draw_series(const Series& series, int style) {
+        std::vector<Point> stretch;
+        for (const Point& point : series.points) {
+            if (is_known(point.y) || !is_bounded(point)) {
+                if (shows(point)) stretch.push_back(point);
+                continue;
+            }
+            draw_values(series, std::exchange(stretch, {}), style);
+            if (shows(point)) draw_bound(point, style);
+        }
+        draw_values(series, stretch, style);
+    }
+
+    void draw_values(const Series& series, const std::vector<Point>& points, int style) {
         std::vector<Spot> line;
         std::vector<Spot> band;
-        for (const Point& point : series.points) {
-            if (!shows(point)) continue;
-            if (!point.is_lower_bound) line.push_back(place(point.x, point.y, style));
+        for (const Point& point : points) {
+            line.push_back(place(point.x, point.y, style));
             if (series.mark != Mark::Curve || !has_interval(point)) continue;
-            band.insert(band.begin(), place(point.x, point.low, style));
-            band.push_back(place(point.x, point.high, style));
+            band.insert(band.begin(), place(point.x, low_end(point), style));
+            band.push_back(place(point.x, high_end(point), style));
         }
         if (series.mark == Mark::Guide) return draw_guide(line);
         canvas_.area(band, colour_of(style), 0.2);
@@ -209,9 +243,15 @@ private:
             reserve_line(line);
         }
         if (series.mark == Mark::Curve && line.size() > 1) return;
-        for (const Point& point : series.points) {
-            if (shows(point)) series.mark == Mark::Bars ? draw_bar(point, style) : draw_dot(point, style);
-        }
+        for (const Point& point : points) series.mark == Mark::Bars ? draw_bar(point, style) : draw_dot(point, style);
+    }
+
+    /// The arrow runs to the edge, so that a low bound does not read as a low value.
+    void draw_bound(const Point& point, int style) {
+        const Spot foot = place(point.x, anchor_of(point), style);
+        const Spot tip = place(point.x, is_lower_bound(point) ? kOpenEnd : -kOpenEnd, style);
+        draw_arrow(canvas_, foot, tip, colour_of(style));
+        reserve_line({foot, tip});
     }
 
     /// On its side, a chart's guide runs through all the rows.
@@ -231,15 +271,12 @@ private:
 
     void draw_dot(const Point& point, int style) {
         const Spot at = place(point.x, point.y, style);
-        if (point.is_lower_bound) {
-            draw_arrow(canvas_, at, kArrowLength, colour_of(style));
-            taken_.push_back({at.x - 4, at.y - kArrowLength, at.x + 4, at.y});
-        } else if (has_interval(point)) {
-            const Spot low = place(point.x, point.low, style);
-            const Spot high = place(point.x, point.high, style);
+        if (has_interval(point)) {
+            const Spot low = place(point.x, low_end(point), style);
+            const Spot high = place(point.x, high_end(point), style);
             if (std::abs(high.x - low.x) + std::abs(high.y - low.y) > 4) {
                 draw_whisker(canvas_, low, high, colour_of(style),
-                             {y_.fraction(point.low) > 0, y_.fraction(point.high) < 1});
+                             {y_.fraction(low_end(point)) > 0, y_.fraction(high_end(point)) < 1});
             }
             taken_.push_back({low.x - 2, high.y, high.x + 2, low.y});
         }
@@ -266,7 +303,7 @@ private:
         for (const Point& point : series.points) {
             if (point.label.empty() || !shows(point)) continue;
             const std::string label = fitted(point.label, area_.width() / 3);
-            const Spot at = place(point.x, point.y, style);
+            const Spot at = place(point.x, anchor_of(point), style);
             const double half = text_width(label) / 2;
             std::vector<Box> free;
             for (const Spot side : kSides) {
@@ -294,7 +331,8 @@ private:
     Scale y_;
     int sharers_;
     Box area_;
-    double headroom_ = 0;
+    double room_below_ = 0;
+    double room_above_ = 0;
     std::vector<Box> taken_;
     std::vector<Box> lines_;
 };
@@ -315,19 +353,23 @@ double Chart::category(const std::string& name) {
 bool Chart::has_points() const {
     const Scale across(x.spacing, {});
     const Scale up(y.spacing, {});
-    return any_point(*this, [&](const Point& point) { return across.shows(point.x) && up.shows(point.y); });
+    return any_point(*this, [&](const Point& point) { return across.shows(point.x) && up.shows(anchor_of(point)); });
 }
 
 Table Chart::table() const {
-    const bool intervals = any_point(*this, has_interval);
+    const bool intervals = any_point(*this, is_bounded);
+    const bool bounds = any_point(*this, is_lower_bound) || any_point(*this, is_upper_bound);
     Table table{{"Series", x.title, y.title}};
     if (intervals) table.columns.insert(table.columns.end(), {interval + ", from", interval + ", to"});
+    if (bounds) table.columns.emplace_back("Note");
     for (const Series& one : series) {
         if (one.mark == Mark::Guide) continue;
         for (const Point& point : one.points) {
             auto& row = table.rows.emplace_back(std::vector<Table::Cell>{one.name, point.x, point.y});
             if (!categories.empty()) row[1] = categories[static_cast<std::size_t>(point.x)];
             if (intervals) row.insert(row.end(), {point.low, point.high});
+            if (bounds)
+                row.emplace_back(is_lower_bound(point) ? "lower bound" : is_upper_bound(point) ? "upper bound" : "");
         }
     }
     return table;

@@ -16,14 +16,14 @@ struct Axis {
     Spacing spacing = Spacing::Linear;
 };
 
-/// One that an axis cannot show is left out of the drawing, and stays in the table.
+/// One that an axis cannot show is left out of the drawing, and stays in the table. With an interval and no y it is a
+/// mere bound, which is drawn as an arrow and breaks its series' line.
 struct Point {
     double x = kUnknown;
     double y = kUnknown;
-    double low = kUnknown;  ///< The interval around y.
+    double low = kUnknown;  ///< The interval around y; unknown on a side that is open.
     double high = kUnknown;
     std::string label{};
-    bool is_lower_bound = false;  ///< Drawn as an arrow from y.
 };
 
 enum class Mark {

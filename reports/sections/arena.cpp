@@ -19,9 +19,7 @@ std::string rating_text(const Json& rated) {
 }
 
 Point rating_point(double x, const Json& player) {
-    const double low = player["interval"].at(0).number();
-    if (!player["elo"].is_number()) return {.x = x, .y = low, .is_lower_bound = true};
-    return {x, player["elo"].number(), low, player["interval"].at(1).number()};
+    return {x, player["elo"].number(), player["interval"].at(0).number(), player["interval"].at(1).number()};
 }
 
 /// The name without the options that set how much it searches.

@@ -61,13 +61,15 @@ void add_deaths(const Json& result, Section& section) {
 
 void add_ladder(const Json& result, Section& section) {
     Chart reached{{"Level (rows)"}, {"Times reached for each line cleared", Spacing::Log}};
-    Table table{{"Level", "Chance, given the level before", "Times reached a line"}};
+    Table table{
+        {"Level", "Chance, given the level before", "Times reached a line", "95% interval, from", "95% interval, to"}};
     const std::vector<Json> rungs = result["ladder"].items();
     for (const Json& rung : rungs) reached.category(rung["level"].text());
     std::ranges::reverse(reached.categories);  // A ladder goes up.
     for (const Json& rung : rungs) {
         const double chance = rung["chance"].number();
         Point point{reached.category(rung["level"].text()), rung["per_line"].number()};
+        if (point.y == 0) point.y = kUnknown;  // no trial got so far, which estimates nothing
         if (chance > 0) point.label = "×" + readable(chance, 2);
         // A death's rate is one over the lines a death, and so is its interval.
         if (!rung["level"].is_number()) {
@@ -75,7 +77,7 @@ void add_ladder(const Json& result, Section& section) {
             point.high = 1 / result["interval"].at(0).number();
         }
         reached.series_named("estimate, with the chance of the step").points.push_back(point);
-        table.rows.push_back({rung["level"].text(), chance, point.y});
+        table.rows.push_back({rung["level"].text(), chance, point.y, point.low, point.high});
     }
     section.add("The splitting ladder",
                 "Games that reach a stack height are copied and played on, so a rare death is measured as a product of "
@@ -110,6 +112,8 @@ void describe_survival(const Json& result, const ReportOptions& /*options*/, Sec
                                                 counted(result["replications"].number(), "replication"),
                                                 counted(result["pieces"].number(), "piece"),
                                                 readable(result["seconds"].number())));
+        if (result["replications"].number() < 10)
+            section.warnings.emplace_back("With under 10 replications the interval is not to be trusted.");
     } else {
         summarise_play(result, section);
     }

@@ -11,7 +11,7 @@ struct Row {
     std::string family;  ///< All that is varied but the depth. A family is a series.
     double depth;
     double cost;
-    double strength;  ///< The estimate or, for a row with too few deaths, the lower bound.
+    double strength;  ///< Unknown for a row with too few deaths, which has only a lower bound.
     bool ranked;
 
     std::string name() const { return fmt::format("{} at depth {}", family, readable(depth)); }
@@ -41,16 +41,15 @@ std::vector<Row> rows_of(const Json& result) {
         }
         const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
         rows.push_back({json, family, json["depth"].number(), json["ms_per_move"].number(),
-                        (ranked ? json["lines_per_death"] : json["interval"].at(0)).number(), ranked});
+                        ranked ? json["lines_per_death"].number() : kUnknown, ranked});
     }
     return rows;
 }
 
-/// A lower bound counts as it stands, so an unranked row is named only if even that beats the rest.
 const Row* strongest_within(const std::vector<Row>& rows, double milliseconds) {
     const Row* best = nullptr;
     for (const Row& row : rows) {
-        if (row.cost <= milliseconds && row.strength > (best != nullptr ? best->strength : 0)) best = &row;
+        if (row.cost <= milliseconds && (best == nullptr || row.strength > best->strength)) best = &row;
     }
     return best;
 }
@@ -68,38 +67,40 @@ std::string verdict_on(const Row& best, const std::vector<Row>& rows, double mil
                        doubt);
 }
 
-void summarise(const std::vector<Row>& rows, Section& section) {
-    const auto unranked = std::ranges::count(rows, false, &Row::ranked);
-    if (unranked == std::ssize(rows)) {
-        section.sentences.emplace_back(
-            "No setting died often enough to be ranked, so strengths are lower bounds, which grow with the lines "
-            "played. "
-            "A lower field, such as --size 10x5, brings deaths.");
-    } else {
-        const Row* quick = strongest_within(rows, 1);
-        const Row* frame = strongest_within(rows, 16);
-        if (quick == nullptr) {
-            section.sentences.push_back(fmt::format("No setting moves within {} ms.", frame == nullptr ? 16 : 1));
-        } else if (quick != frame) {
-            section.sentences.push_back("Within 1 ms a move, the strongest setting is " + verdict_on(*quick, rows, 1));
-        }
-        if (frame != nullptr) {
-            section.sentences.push_back(fmt::format("Within {}16 ms a move, the strongest setting is {}",
-                                                    quick == frame ? "1 ms and within " : "",
-                                                    verdict_on(*frame, rows, 16)));
-        }
-        if (unranked > 0) {
-            section.sentences.push_back(counted(static_cast<double>(unranked), "setting") +
-                                        " had too few deaths to rank.");
-        }
-    }
+/// With no strengths to compare, there are still costs.
+void summarise_costs(const std::vector<Row>& rows, Section& section) {
+    section.sentences.emplace_back(
+        "No setting died often enough to be ranked, so strengths are lower bounds, which grow with the lines played. "
+        "A lower field, such as --size 10x5, brings deaths.");
     const Row* deepest = nullptr;
     for (const Row& row : rows) {
         if (row.cost <= 16 && row.depth > (deepest != nullptr ? deepest->depth : 0)) deepest = &row;
     }
-    if (deepest != nullptr && unranked > 0) {
-        section.sentences.push_back(fmt::format("The deepest search within 16 ms a move is {}, at {} ms.",
-                                                deepest->name(), readable(deepest->cost)));
+    if (deepest == nullptr) return;
+    section.sentences.push_back(fmt::format("The deepest search within 16 ms a move is {}, at {} ms.", deepest->name(),
+                                            readable(deepest->cost)));
+}
+
+void summarise(const std::vector<Row>& all, Section& section) {
+    std::vector<Row> ranked = all;
+    const auto unranked = static_cast<double>(std::erase_if(ranked, [](const Row& row) { return !row.ranked; }));
+    if (ranked.empty()) return summarise_costs(all, section);
+    const Row* quick = strongest_within(ranked, 1);
+    const Row* frame = strongest_within(ranked, 16);
+    if (quick == nullptr) {
+        section.sentences.push_back(
+            fmt::format("No {}setting moves within {} ms.", unranked > 0 ? "ranked " : "", frame == nullptr ? 16 : 1));
+    } else if (quick != frame) {
+        section.sentences.push_back("Within 1 ms a move, the strongest setting is " + verdict_on(*quick, ranked, 1));
+    }
+    if (frame != nullptr) {
+        section.sentences.push_back(fmt::format("Within {}16 ms a move, the strongest setting is {}",
+                                                quick == frame ? "1 ms and within " : "",
+                                                verdict_on(*frame, ranked, 16)));
+    }
+    if (unranked > 0) {
+        section.sentences.push_back(fmt::format(
+            "That leaves out {} with too few deaths to rank, which may be stronger.", counted(unranked, "setting")));
     }
 }
 
@@ -123,12 +124,13 @@ Table table_of(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
         auto& cells = table.rows.emplace_back(std::vector<Table::Cell>{row.family});
         for (const char* key : {"depth", "ms_per_move", "ms_per_move_p99", "evaluations_per_move", "ns_per_evaluation",
-                                "lines", "deaths", "lines_per_death"}) {
+                                "lines", "deaths"}) {
             cells.emplace_back(row.json[key].number());
         }
         const char* const front = row.json["pareto"].is_true() ? "yes" : "no";
-        cells.insert(cells.end(), {row.json["interval"].at(0).number(), row.json["interval"].at(1).number(),
-                                   row.ranked ? front : "unranked", row.json["plies"].text()});
+        cells.insert(cells.end(),
+                     {row.strength, row.json["interval"].at(0).number(), row.json["interval"].at(1).number(),
+                      row.ranked ? front : "unranked", row.json["plies"].text()});
     }
     return table;
 }
@@ -138,8 +140,7 @@ void add_strength(const std::vector<Row>& rows, Section& section) {
     Chart chart{{"Time a move (ms)", Spacing::Log}, strength};
     Chart by_ply{{"Search depth (plies)", Spacing::Whole}, strength};
     for (const Row& row : rows) {
-        Point point{.x = row.depth, .y = row.strength, .is_lower_bound = !row.ranked};
-        if (row.ranked) point.low = row.json["interval"].at(0).number();
+        Point point{row.depth, row.strength, row.json["interval"].at(0).number()};
         if (row.ranked) point.high = row.json["interval"].at(1).number();
         by_ply.series_named(row.family).points.push_back(point);
         point.x = row.cost;
@@ -147,13 +148,16 @@ void add_strength(const std::vector<Row>& rows, Section& section) {
         chart.series_named(row.family, Mark::Dots).points.push_back(point);
     }
     chart.series.push_back(pareto_front(rows));
-    std::string note = "Each number is a search depth. Time is what one game waits for a move.";
-    if (!std::ranges::all_of(rows, &Row::ranked))
-        note += " An arrow rises from the bound of a setting with too few deaths.";
-    section.add("Strength against cost", note, chart, table_of(rows));
+    const std::string arrows =
+        std::ranges::all_of(rows, &Row::ranked)
+            ? ""
+            : " An arrow is no estimate: it rises from the lower bound of a setting with too few deaths.";
+    section.add("Strength against cost",
+                "Each number is a search depth. Time is what one game waits for a move." + arrows, chart,
+                table_of(rows));
     if (!chart.has_points()) section.tables.push_back(table_of(rows));
     if (by_ply.series.size() < rows.size() && std::ranges::any_of(rows, &Row::ranked)) {
-        section.add("Strength by ply", "Deeper is not always stronger: sampling adds noise.", by_ply);
+        section.add("Strength by ply", "Deeper is not always stronger: sampling adds noise." + arrows, by_ply);
     }
 }
 

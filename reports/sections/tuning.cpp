@@ -4,11 +4,8 @@
 namespace minolab::reports {
 namespace {
 
-/// With no value, its lower bound.
 Point figure_point(double x, const Json& figure) {
-    const double low = figure["interval"].at(0).number();
-    if (!figure["value"].is_number()) return {.x = x, .y = low, .is_lower_bound = true};
-    return {x, figure["value"].number(), low, figure["interval"].at(1).number()};
+    return {x, figure["value"].number(), figure["interval"].at(0).number(), figure["interval"].at(1).number()};
 }
 
 std::string figure_text(const Json& figure, const std::string& unit) {
@@ -26,7 +23,9 @@ void add_learning_curve(const Json& result, const Axis& axis, Section& section) 
         chart.series_named("leader", Mark::Curve).points.push_back(figure_point(done, generation["leader"]));
         for (const std::string key : {"best", "median"}) {
             if (!generation[key].is_number()) continue;
-            chart.series_named(key + " candidate", Mark::Curve).points.push_back({done, generation[key].number()});
+            const Json bound = generation[key + "_at_least"];
+            chart.series_named(key + " candidate", Mark::Curve)
+                .points.push_back({done, bound.exists() ? kUnknown : generation[key].number(), bound.number()});
         }
         ++done;
     }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <csignal>
 
 #include "support/catch.hpp"
@@ -135,6 +137,28 @@ TEST_CASE("tune refuses what it cannot do before any work") {
     box.result("tune --size 10x4 --generations 2 --checkpoint run.ckpt");
     box.check_refused("tune --size 10x4 --generations 1 --checkpoint run.ckpt", {"2 generations"});
     box.check_refused("tune --size 10x4 --generations 3 --games 30 --checkpoint run.ckpt", {"games"});
+}
+
+TEST_CASE("the Elo of a tuned bot is rounded, so that it repeats under any maths library") {
+    const double elo = Sandbox().result(
+        "tune --bot ai2 --opponent ai3 --generations 0 --validation-games 20 --max-pieces 150")["validation"]["elo"]
+                                                                                               ["value"];
+    CHECK(elo != 0);
+    CHECK(elo == std::stod(fmt::format("{:.9e}", elo)));
+}
+
+TEST_CASE("a candidate that never died is shown with a bound, not with its merit") {
+    Sandbox box;
+    const std::string table = box.run(
+                                     "minolab tune --spread 0.01 --population 4 --games 2 --generations 1 --max-pieces "
+                                     "50 --validation-games 4 --out tuned.json")
+                                  .out;
+    const auto generation = nlohmann::json::parse(box.read("tuned.json"))["generations"][0];
+    // Its merit is its lines over half a death, and the bound is its lines over 3.689.
+    CHECK(generation["best_at_least"].get<double>() == Approx(generation["best"].get<double>() / 2 / 3.68888));
+    CHECK(table.find("  > ") != std::string::npos);
+    box.result("report tuned.json --figures .");
+    CHECK(box.read("01-learning-curve.csv").find("\"best candidate\",0,,") != std::string::npos);
 }
 
 }  // namespace minolab::test::tune

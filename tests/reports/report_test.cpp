@@ -20,6 +20,19 @@ std::string ranked(int depth, double milliseconds, double strength, bool pareto 
         milliseconds, strength, 0.9 * strength, 1.1 * strength, pareto);
 }
 
+/// From two deaths, with a lower bound of 60,000.
+std::string unranked(int depth, double milliseconds) {
+    return fmt::format(
+        R"({{"bot":"b","depth":{},"ms_per_move":{},"lines_per_death":217000,"interval":[60000,1792000],"pareto":null}})",
+        depth, milliseconds);
+}
+
+std::size_t count_of(const std::string& text, std::string_view part) {
+    std::size_t count = 0;
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
+    return count;
+}
+
 Report sweep_of(const std::vector<std::string>& rows) {
     return make_report({result_of("sweep", fmt::format(R"("rows":[{}])", joined(rows, ",")))});
 }
@@ -113,6 +126,49 @@ TEST_CASE("a lone row with no deaths is drawn as a lower bound, and is not calle
     CHECK(has(file_of(report, "strength-against-cost.svg"), ">lower bound<"));
     CHECK(has(report.html, "No setting died often enough"));
     CHECK_FALSE(has(report.html, "strongest"));
+}
+
+TEST_CASE("what is said of a sweep rests on its ranked rows alone") {
+    const std::string html = sweep_of({ranked(1, 0.1, 100), ranked(2, 0.2, 900), unranked(3, 0.5)}).html;
+    CHECK(
+        has(html,
+            "the strongest setting is b at depth 2, with 900 lines a death (95% interval 810 to 990) at 0.2 ms a move. "
+            "That leaves out 1 setting with too few deaths to rank, which may be stronger.</p>"));
+    CHECK_FALSE((has(html, "217,000") || has(html, "217000")));
+    CHECK(has(sweep_of({unranked(1, 0.5), ranked(2, 20, 900)}).html, "No ranked setting moves within 16 ms."));
+    CHECK(has(sweep_of({ranked(1, 0.5, 0)}).html, "the strongest setting is b at depth 1, with 0 lines"));
+}
+
+TEST_CASE("an unranked row is a bound in the table, and no point of the curve") {
+    const Report report = sweep_of({ranked(1, 0.1, 100), unranked(2, 0.2), ranked(3, 0.3, 900)});
+    CHECK(has(file_of(report, "strength-by-ply.csv"), "\n\"b\",2,,60000,,\"lower bound\"\n"));
+    const std::string svg = file_of(report, "strength-by-ply.svg");
+    CHECK(count_of(svg, "<path") == 3);                                   // the markers of two rows, and the legend's
+    CHECK(count_of(svg, R"(stroke="#0072B2" stroke-width="1.5")") == 2);  // the bound's bar and the legend's line
+}
+
+TEST_CASE("a bot that won or lost every game has a bound on its own side") {
+    const Report report = make_report({result_of("arena", R"("players":[
+        {"name":"all","elo":null,"interval":[70,null]}, {"name":"none","elo":null,"interval":[null,-70]}])")});
+    CHECK(file_of(report, "ratings.csv")
+              .ends_with("\"all\",,70,,\"lower bound\"\n\"rating\",\"none\",,,-70,\"upper bound\"\n"));
+    const std::string svg = file_of(report, "ratings.svg");
+    CHECK((has(svg, ">lower bound<") && has(svg, ">upper bound<")));
+    CHECK(count_of(svg, "<path") == 1);  // the legend's marker
+}
+
+TEST_CASE("a ladder on which no trial died bounds the rate of deaths, and does not call it 0") {
+    const Report report = make_report({result_of("survival", R"("lines_per_death":null,"interval":[1000,null],
+        "ladder":[{"level":4,"per_line":0.1},{"level":"death","chance":0,"per_line":0}])")});
+    CHECK(file_of(report, "ladder.csv").ends_with("\n\"death\",0,,,0.001\n"));
+    CHECK(has(file_of(report, "ladder.svg"), ">upper bound<"));
+}
+
+TEST_CASE("a page gives no verdict against a recalled figure, even where an old result did") {
+    const Report report = make_report({result_of("reproduce", R"("claims":[{"verdict":"holds"},
+        {"verdict":"undecided","recalled":true}, {"verdict":"fails","note":"the figure is from a paper, as recalled"}])")});
+    CHECK(has(report.html, "1 held, 0 failed and 0 stayed undecided. There is no verdict on 2 published figures"));
+    CHECK_FALSE(has(report.html, ">fails"));
 }
 
 TEST_CASE("a run with no deaths gives its bound, never its lines, as the strength") {
