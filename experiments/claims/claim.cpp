@@ -21,11 +21,12 @@ Json Claim::json() const {
             {"published", figure ? Json(*figure) : Json(words)},
             {"measured", measured.value ? rounded_json(*measured.value) : Json()},
             {"interval", measured.interval_json()},
-            {"verdict", name_of(expected.judge(measured))},
+            {"verdict", name_of(is_recalled ? Verdict::Undecided : expected.judge(measured))},
             {"quantity", quantity},
             {"expected", Json::array({rounded_json(expected.low), rounded_json(expected.high)})},
             {"note", note},
-            {"timed", is_timed}};
+            {"timed", is_timed},
+            {"recalled", is_recalled}};
 }
 
 }  // namespace minolab

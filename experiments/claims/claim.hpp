@@ -41,10 +41,12 @@ struct Claim {
     std::optional<double> figure{};  ///< The author's, if there is one.
     std::string words{};             ///< What the author said in its place, such as "about even".
     std::string quantity;            ///< What we measure, with its unit.
-    Expected expected;
+    Expected expected{};
     Estimate measured;
     std::string note{};     ///< How much was played, and whatever else a reader needs.
     bool is_timed = false;  ///< Whether it rests on the clock, and so will not repeat.
+    /// Whether the figure was never checked against its source. Then the claim stays undecided.
+    bool is_recalled = false;
 
     Json json() const;
 };

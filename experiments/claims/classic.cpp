@@ -13,23 +13,22 @@ struct Published {
     const char* bot;
     int height;
     double lines;
-    double error;
     const char* source;
+    /// Its own relative error. A figure that is only recalled has none, and gets no verdict.
+    std::optional<double> error{};
 };
 
-/// What 100 games give. It stands in where a source's own error is not known.
-constexpr double kRough = 0.2;
 constexpr const char* kGabillon = "Gabillon et al., 2013, as recalled";
 
 constexpr auto kPublished = std::to_array<Published>({
-    {"dellacherie", 10, 2287, 0.12, "the mdptetris simulator"},
-    {"bcts", 10, 3800, kRough, kGabillon},
-    {"dt10", 10, 5000, kRough, kGabillon},
-    {"dt20", 10, 4300, kRough, kGabillon},
-    {"dellacherie", 20, 5.2e6, 0.2, "Thiery and Scherrer, 2009, as recalled"},
-    {"bcts", 20, 35e6, 0.2, "Thiery and Scherrer, 2009"},
-    {"dt10", 20, 29e6, kRough, kGabillon},
-    {"dt20", 20, 51e6, kRough, kGabillon},
+    {"dellacherie", 10, 2287, "the mdptetris simulator", 0.12},
+    {"bcts", 10, 3800, kGabillon},
+    {"dt10", 10, 5000, kGabillon},
+    {"dt20", 10, 4300, kGabillon},
+    {"dellacherie", 20, 5.2e6, "Thiery and Scherrer, 2009, as recalled"},
+    {"bcts", 20, 35e6, "Thiery and Scherrer, 2009", 0.2},
+    {"dt10", 20, 29e6, kGabillon},
+    {"dt20", 20, 51e6, kGabillon},
 });
 
 }  // namespace
@@ -50,9 +49,10 @@ void examine(Inquiry& inquiry) {
         inquiry.add({.name = fmt::format("{} on 10x{}", published.bot, published.height),
                      .figure = published.lines,
                      .quantity = "mean lines a game",
-                     .expected = Expected::about(published.lines, published.error),
+                     .expected = published.error ? Expected::about(published.lines, *published.error) : Expected{},
                      .measured = run->estimate(),
-                     .note = fmt::format("{}; the figure is from {}", method, published.source)});
+                     .note = fmt::format("{}; the figure is from {}", method, published.source),
+                     .is_recalled = !published.error});
     }
 }
 

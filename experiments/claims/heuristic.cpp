@@ -95,7 +95,7 @@ void examine(Inquiry& inquiry) {
          .expected = Expected::at_least(0.5),
          .measured = proportion_estimate(digs - std::ranges::count(pieces, kPiecesToDig), digs),
          .note = with_commas(digs) + " games"});
-    inquiry.add({.name = "its digging preset speeds that up",
+    inquiry.add({.name = "heuristic's digging preset speeds that up",
                  .words = "digs",
                  .quantity = "the pieces that this takes without the preset, over those with it",
                  .expected = Expected::at_least(1),

@@ -62,7 +62,7 @@ void check_log(Inquiry& inquiry) {
     const Position opening = GameLoop(setup.rules, parse_queue("IO")).start(setup.seed).position;
     player->bot().analyse(opening, [&](const Analysis& pass) {
         const auto add = [&](const char* quantity, double figure, double measured) {
-            inquiry.add({.name = fmt::format("the log's {} after pass {}", quantity, pass.depth),
+            inquiry.add({.name = fmt::format("Kubisme's logged {} after pass {}", quantity, pass.depth),
                          .figure = figure,
                          .quantity = quantity,
                          .expected = Expected::exactly(figure),
@@ -97,14 +97,14 @@ void check_speed(Inquiry& inquiry) {
     const std::string turns = fmt::format("the 21st turn of {} games, on one thread", passes.size());
     const Estimate log_rate = mean_estimate(log_rates);
     constexpr double kLoggedRate = 276'700;
-    inquiry.add({.name = "its node rate",
+    inquiry.add({.name = "Kubisme's node rate",
                  .figure = kLoggedRate,
                  .quantity = "nodes a second, as a geometric mean",
                  .expected = Expected::at_least(kLoggedRate),
                  .measured = {std::exp(log_rate.value.value_or(0)), std::exp(log_rate.low), std::exp(log_rate.high)},
                  .note = turns + "; the figure is the log's, on the author's machine of 2016",
                  .is_timed = true});
-    inquiry.add({.name = "the depth that it reaches in its time",
+    inquiry.add({.name = "the depth that Kubisme reaches in its time",
                  .figure = 5,
                  .quantity = "whole passes within its limits of 0.5 and 1.2 seconds",
                  .expected = Expected::at_least(5),
@@ -144,7 +144,7 @@ void check_hole_filling(Inquiry& inquiry) {
     BotSpec shallow = whole;
     shallow.search.reach_plies = 2;
     const int games = inquiry.quick_or_full(40, 600);
-    inquiry.add({.name = "hole-filling moves at deep plies pay",
+    inquiry.add({.name = "Kubisme's hole-filling moves at deep plies pay",
                  .words = "it tries them at every ply",
                  .quantity = "Elo over a twin that only drops below ply 2",
                  .expected = Expected::at_least(0),
@@ -165,7 +165,7 @@ void check_scarce_t(Inquiry& inquiry) {
     game.rules.odds = PieceOdds(odds);
     game.seed = game.seed.for_purpose(Purpose::Trial);
     const Duel scarce = duel(inquiry, game, bot, twin, games);
-    inquiry.add({.name = "it is weak when T is scarce",
+    inquiry.add({.name = "Kubisme is weak when T is scarce",
                  .words = "weaker",
                  .quantity = "change in its Elo over a twin without the T-slot terms",
                  .expected = Expected::at_most(0),

@@ -86,13 +86,13 @@ void examine(Inquiry& inquiry) {
                      .figure = 10,
                      .quantity = "the ratio of the mean peaks of its mood",
                      .expected = {5, 20},
-                     .measured = high.value && low.value ? ratio(high, low) : Estimate{},
+                     .measured = ratio(high, low),
                      .note = fmt::format("{} over {}; against heuristic it won {} and lost {} of {}",
                                          brief(high.value.value_or(0)), brief(low.value.value_or(0)), won.size(),
                                          lost.size(), with_commas(battles.size()))});
     };
-    add("stress peaks: won battles over solo", won, solo);
-    add("stress peaks: lost battles over won", lost, won);
+    add("Moods: peak stress in won battles over solo", won, solo);
+    add("Moods: peak stress in lost battles over won", lost, won);
     add_games(inquiry, lineup, battles);
 }
 

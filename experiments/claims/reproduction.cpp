@@ -52,7 +52,7 @@ std::string find_subject(std::string_view name) {
 }
 
 Json reproduce(const std::vector<std::string>& subjects, bool is_quick, Seed seed, Isa isa) {
-    Json result = {{"claims", Json::array()}, {"games", Json::array()}};
+    Json result = {{"statistics", kStatisticsRevision}, {"claims", Json::array()}, {"games", Json::array()}};
     try {
         for (const std::string& name : subjects) {
             Inquiry inquiry(name, is_quick, seed, isa, result);

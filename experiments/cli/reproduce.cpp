@@ -38,11 +38,13 @@ std::string text(const Json& result) {
         const Json& interval = claim["interval"];
         rows.push_back({claim["subject"], claim["name"], figure_text(claim["published"]),
                         figure_text(claim["measured"]), interval[0] == interval[1] ? "" : interval_text(interval),
-                        claim["verdict"]});
+                        claim["recalled"] ? Json("none: recalled") : claim["verdict"]});
         const std::string note = claim["note"];
         notes += fmt::format("{}: {}{}{}.\n", claim["name"].get<std::string>(), claim["quantity"].get<std::string>(),
                              note.empty() ? "" : "; ", note);
     }
+    if (std::ranges::any_of(result["claims"], [](const Json& claim) { return claim["recalled"] == true; }))
+        notes += "A recalled figure was not checked against its source, so it gets no verdict.\n";
     return fmt::format("{}\n{}\n{} in {} ({}).\n", text_table(rows, 2), notes,
                        result["config"]["quick"] ? "The quick part" : "The full run", brief_time(result["seconds"]),
                        machine_text(result["machine"]));

@@ -14,6 +14,14 @@ std::string range_text(const Json& range) {
     return low == high ? readable(low) : readable(low) + " to " + readable(high);
 }
 
+constexpr const char* kRecalled = "none: recalled";
+
+/// Older results say that a figure was recalled only in their note.
+std::string claim_verdict(const Json& claim) {
+    const bool is_recalled = claim["recalled"].is_true() || claim["note"].text().ends_with("as recalled");
+    return is_recalled ? kRecalled : claim["verdict"].text();
+}
+
 /// The claims that have a figure and an error, on one scale.
 Chart beside_published(const std::vector<Json>& claims) {
     Chart chart{{"Claim"}, {"Measured, over the published figure", Spacing::Log}};
@@ -23,7 +31,7 @@ Chart beside_published(const std::vector<Json>& claims) {
         const double high = claim["interval"].at(1).number();
         if (!(published > 0 && low < high)) continue;
         const double row = chart.category(claim["name"].text());
-        chart.series_named(claim["verdict"].text(), Mark::Dots)
+        chart.series_named(claim_verdict(claim), Mark::Dots)
             .points.push_back({row, claim["measured"].number() / published, low / published, high / published});
     }
     return chart;
@@ -33,12 +41,14 @@ Chart beside_published(const std::vector<Json>& claims) {
 
 void describe_claims(const Json& result, const ReportOptions& /*options*/, Section& section) {
     const std::vector<Json> claims = result["claims"].items();
-    const auto count = [&](std::string_view verdict) {
-        return std::ranges::count(claims, verdict, [](const Json& claim) { return claim["verdict"].text(); });
-    };
+    const auto count = [&](std::string_view verdict) { return std::ranges::count(claims, verdict, claim_verdict); };
     section.sentences.push_back(fmt::format("Of {}: {} held, {} failed and {} stayed undecided.",
                                             counted(static_cast<double>(claims.size()), "claim"), count("holds"),
                                             count("fails"), count("undecided")));
+    if (count(kRecalled) > 0) {
+        section.sentences.push_back(fmt::format("There is no verdict on {}, recalled and not checked against a source.",
+                                                counted(static_cast<double>(count(kRecalled)), "published figure")));
+    }
     if (result["config"]["quick"].is_true())
         section.sentences.emplace_back("This quick run played a part of each test.");
 
@@ -49,7 +59,7 @@ void describe_claims(const Json& result, const ReportOptions& /*options*/, Secti
         verdicts.rows.push_back({claim["subject"].text(), claim["name"].text(),
                                  published.is_number() ? readable(published.number()) : published.text(),
                                  readable(claim["measured"].number()), range_text(claim["interval"]),
-                                 claim["verdict"].text()});
+                                 claim_verdict(claim)});
         methods.rows.push_back(
             {claim["name"].text(), claim["quantity"].text(), range_text(claim["expected"]), claim["note"].text()});
     }

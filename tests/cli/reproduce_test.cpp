@@ -31,12 +31,20 @@ TEST_CASE("reproduce gives each claim its figures, draws Moods' stress, and repe
     for (const auto& claim : result["claims"]) {
         CHECK((claim["published"] == 10 && claim["interval"][0] < claim["measured"] &&
                claim["measured"] < claim["interval"][1]));
+        CHECK(claim["name"].get<std::string>().starts_with("Moods"));
         CHECK(sandbox.read("claims.html").find(claim["name"].get<std::string>()) != std::string::npos);
     }
     for (const std::string game : {"a solo game", "the first battle won", "the first battle lost"}) {
         CHECK(sandbox.read("claims.html").find("s share: moods, " + game) != std::string::npos);
     }
     CHECK(sandbox.result("rerun claims.json --threads 1")["matches"] == true);
+}
+
+TEST_CASE("a figure that was only recalled gets no verdict, however far from it we measure") {
+    Claim claim{.name = "life", .quantity = "lines", .expected = Expected::about(5, 0.2), .measured = {9, 8, 10}};
+    CHECK(claim.json()["verdict"] == "fails");
+    claim.is_recalled = true;
+    CHECK((claim.json()["verdict"] == "undecided" && claim.json()["recalled"] == true));
 }
 
 TEST_CASE("a game's report draws a group of terms as a cost, with a curve for each factor") {
