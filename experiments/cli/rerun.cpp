@@ -10,7 +10,8 @@
 namespace minolab::commands::rerun {
 namespace {
 
-/// Keys that tell of the machine and the clock, or of the run and not its outcome. The Pareto front rests on timings.
+/// Keys that tell of the machine and the clock, or of the run and not its outcome. The Pareto front rests on timings,
+/// and Kubisme's log quotes them.
 constexpr std::array kUnrepeatableKeys = {"config",
                                           "machine",
                                           "seconds",
@@ -24,6 +25,7 @@ constexpr std::array kUnrepeatableKeys = {"config",
                                           "ms_per_move_interval",
                                           "seconds_needed",
                                           "pareto",
+                                          "log",
                                           "record"};
 
 /// Drops those keys from both, and from `fresh` any that the version which saved the result did not have.
@@ -38,6 +40,28 @@ void keep_comparable(Json& saved, Json& fresh) {
         const auto twin = saved.find(member.key());
         if (twin != saved.end()) keep_comparable(*twin, *member);
         member = twin == saved.end() ? fresh.erase(member) : std::next(member);
+    }
+}
+
+/// What a result without a revision of its `statistics` has otherwise: the intervals of ratios, the verdicts on those
+/// and on recalled figures, some claims' names, and an unrounded Elo. The counts behind them are still compared.
+constexpr auto kCorrectedKeys = std::to_array<std::pair<std::string_view, const char*>>({
+    {"ratio", "interval"},
+    {"gain", "interval"},
+    {"gain", "verdict"},
+    {"elo", "value"},
+    {"claims", "interval"},
+    {"claims", "verdict"},
+    {"claims", "expected"},
+    {"claims", "name"},
+});
+
+/// `key` is the one that `json`, or the list that holds it, is under.
+void drop_corrected(Json& json, std::string_view key) {
+    if (!json.is_structured() || key == "config" || key == "record") return;
+    for (const auto& part : json.items()) drop_corrected(part.value(), json.is_array() ? key : part.key());
+    for (const auto& [parent, child] : kCorrectedKeys) {
+        if (parent == key && json.is_object()) json.erase(child);
     }
 }
 
@@ -102,6 +126,7 @@ Json run(Json& config, Session& session) {
                             [&](const char* key) { return saved.contains(key); });
     if (!has_outcome)
         throw InputError(fmt::format("{}: it has a config, but no result to compare with", printable(path)));
+    if (!saved.contains("statistics")) drop_corrected(saved, "");
     keep_comparable(saved, fresh);
     const std::string difference = first_difference(fresh, saved);
     if (!difference.empty()) session.fail();

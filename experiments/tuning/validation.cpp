@@ -1,6 +1,7 @@
 #include "experiments/tuning/validation.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/bot_file.hpp"
@@ -23,7 +24,9 @@ Json elo_json(GameScores games) {
     for (std::size_t i = 0; i + 1 < games.size(); i += 2)
         ++pairs.at(std::min<std::uint64_t>(games[i].score + games[i + 1].score, 4));
     const Bounded elo = elo_of(pairs);
-    return figure_json({elo.value, elo.low, elo.high});
+    // It comes of a logarithm, whose last digits differ between maths libraries.
+    return {{"value", rounded_json(elo.value.value_or(NAN))},
+            {"interval", {rounded_json(elo.low), rounded_json(elo.high)}}};
 }
 
 }  // namespace

@@ -18,6 +18,25 @@ TEST_CASE("saved results and records of version 0.1.0 repeat, and are drawn") {
     }
 }
 
+TEST_CASE("results of version 0.1.0 repeat though they quote timings, or hold a figure that has been corrected") {
+    Sandbox box;
+    copy_saved_files(box);
+    for (const std::string name :
+         {"kubisme-analysis", "tune-wins-result", "short-lived-sweep-result", "claims-result"}) {
+        INFO(name);
+        CHECK(box.result("rerun " + name + ".json")["matches"] == true);
+    }
+    // The counts behind a corrected figure are still compared, and in a new result so is the figure.
+    nlohmann::json then = nlohmann::json::parse(box.read("short-lived-sweep-result.json"));
+    nlohmann::json now = box.result("sweep --size 10x4 --depths 1,2 --deaths 40");
+    then["rows"][1]["lines"] = 7;
+    now["rows"][1]["ratio"]["interval"] = then["rows"][1]["ratio"]["interval"];
+    for (const nlohmann::json& changed : {then, now}) {
+        box.write("changed.json", changed.dump());
+        CHECK(box.run("minolab rerun changed.json").status == 1);
+    }
+}
+
 TEST_CASE("saved bot, weight and rules files of version 0.1.0 play the games that they played then") {
     Sandbox box;
     copy_saved_files(box);

@@ -87,7 +87,7 @@ TEST_CASE("rerun repeats every kind of result, also one that time cut short") {
     Sandbox box;
     box.write("gone.toml", "[weights]\nholes = -4.123456789012\ncell_heights = -1\n");
     for (const std::string command :
-         {"features --board '#.#.......' --bot dt20", "analyse --queue TS --depth 4",
+         {"features --board '#.#.......' --bot dt20", "analyse --queue TS --depth 4", "analyse --bot kubisme --depth 3",
           "play --bot gone.toml --size 10x9 --piece-odds T=0.25", "endure --size 10x8 --streams 5 --time 100ms",
           "survival --size 10x6 --time 100ms", "survival --size 10x5 --method splitting --time 200ms",
           "sweep --size 10x5 --depths 1..3 --time 300ms"}) {
