@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "reports/text/text.hpp"
 
@@ -13,16 +14,34 @@ std::string scalar_text(const nlohmann::json& value) {
     return value.is_number() || value.is_boolean() ? value.dump() : "";
 }
 
+/// Google Benchmark writes NaN and Infinity bare, which JSON does not allow.
+std::string with_nulls_for_non_numbers(std::string_view text) {
+    std::string json;
+    json.reserve(text.size());
+    for (bool in_string = false; !text.empty();) {
+        std::size_t size = in_string && text[0] == '\\' ? 2 : 1;
+        std::string_view part = text.substr(0, size);
+        for (const std::string_view word : {"NaN", "-NaN", "Infinity", "-Infinity"}) {
+            if (!in_string && text.starts_with(word)) std::tie(part, size) = std::pair("null", word.size());
+        }
+        in_string = in_string != (text[0] == '"');
+        json += part;
+        text.remove_prefix(std::min(size, text.size()));
+    }
+    return json;
+}
+
 }  // namespace
 
-Json Json::parse(std::string_view text) {
+Json Json::parse(std::string_view written) {
+    const std::string text = with_nulls_for_non_numbers(written);
     const std::size_t start = text.find_first_not_of(" \t\r\n");
     if (start == std::string_view::npos) throw UnusableFile("the file is empty");
     try {
         return Json(std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)));
     } catch (const nlohmann::json::parse_error& error) {
         if (text[start] != '{') throw UnusableFile("the file is not JSON");
-        const std::string_view read = text.substr(0, error.byte - 1);
+        const std::string_view read = std::string_view(text).substr(0, error.byte - 1);
         const auto line = std::ranges::count(read, '\n') + 1;
         throw UnusableFile(error.byte > text.size() ? fmt::format("the file is cut off at line {}", line)
                                                     : fmt::format("the JSON is broken at line {}", line));

@@ -1,6 +1,7 @@
 #include "reports/page/page.hpp"
 
 #include <algorithm>
+#include <locale>
 
 #include "report_assets.hpp"
 
@@ -46,9 +47,10 @@ std::string contents_of(const std::vector<Section>& sections) {
 
 std::string file_stem(int number, const Figure& figure) {
     std::string stem = fmt::format("{:02}-", number);
+    const std::locale& classic = std::locale::classic();
     for (const char letter : figure.title.substr(0, 60)) {
-        const bool is_plain = (letter & 0x80) == 0 && std::isalnum(letter) != 0;
-        if (is_plain || stem.back() != '-') stem += is_plain ? static_cast<char>(std::tolower(letter)) : '-';
+        const bool is_plain = std::isalnum(letter, classic);
+        if (is_plain || stem.back() != '-') stem += is_plain ? std::tolower(letter, classic) : '-';
     }
     if (stem.back() == '-') stem.pop_back();
     return stem;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
 
 #include "reports/sections/sections.hpp"
@@ -26,7 +27,12 @@ double wall_nanoseconds(const Json& run) {
     return run["real_time"].number() * (unit == "s" ? 1e9 : unit == "ms" ? 1e6 : unit == "us" ? 1e3 : 1);
 }
 
-/// Google Benchmark rates items by CPU time unless the name says otherwise.
+/// Google Benchmark rates items by CPU time unless the name says otherwise. It reports a manual time as the real one.
+bool is_rated_by_wall_time(const std::string& run_name) {
+    return std::ranges::any_of(split(run_name, '/'),
+                               [](const auto& part) { return part == "real_time" || part == "manual_time"; });
+}
+
 double nanoseconds_an_item(const Json& run, bool by_wall_time) {
     if (!run["items_per_second"].is_number()) return wall_nanoseconds(run);
     return 1e9 / run["items_per_second"].number() *
@@ -71,7 +77,7 @@ Timing summary_of(const std::string& run_name, const std::vector<Json>& entries)
     const std::vector<Json> runs = entries_called(has_repetitions ? "" : "mean");
     std::vector<double> logs;
     logs.reserve(runs.size());
-    const bool by_wall_time = run_name.find("/real_time") != std::string::npos;
+    const bool by_wall_time = is_rated_by_wall_time(run_name);
     for (const Json& run : runs) logs.push_back(std::log(nanoseconds_an_item(run, by_wall_time)));
 
     timing.runs = static_cast<double>(logs.size());
@@ -91,16 +97,18 @@ Timing summary_of(const std::string& run_name, const std::vector<Json>& entries)
 
 }  // namespace
 
-Estimate Timing::nanoseconds() const {
-    return from_logs(mean_log, student_t(runs - 1) * std::sqrt(variance_log / runs));
-}
+double Timing::log_margin() const { return student_t(runs - 1) * std::sqrt(variance_log / runs); }
+
+Estimate Timing::nanoseconds() const { return from_logs(mean_log, log_margin()); }
 
 Estimate Timing::over(const Timing& other) const {
     const double mine = variance_log / runs;
     const double theirs = other.variance_log / other.runs;
     const double sum = mine + theirs;
     const double freedom = sum * sum / (mine * mine / (runs - 1) + theirs * theirs / (other.runs - 1));
-    return from_logs(mean_log - other.mean_log, sum == 0 ? 0 : student_t(freedom) * std::sqrt(sum));
+    const double welch = sum == 0 ? 0 : student_t(freedom) * std::sqrt(sum);
+    // A part with few runs may have varied little by luck, and Welch's degrees of freedom would then be too many.
+    return from_logs(mean_log - other.mean_log, std::max({welch, log_margin(), other.log_margin()}));
 }
 
 Profile::Profile(const Source& source) : label(source.name), source_(source) {
@@ -112,8 +120,12 @@ Profile::Profile(const Source& source) : label(source.name), source_(source) {
         if (entries[name].empty()) names.push_back(name);
         entries[name].push_back(entry);
     }
+    std::map<std::string, int> namesakes;
+    for (const std::string& name : names) ++namesakes[named(name).name];
     for (const std::string& name : names) {
         Timing timing = summary_of(name, entries[name]);
+        // Another program may time one function by several clocks.
+        if (timing.kernel.empty() && namesakes[timing.name] > 1) timing.name = name;
         if (is_known(timing.mean_log) && indexes_.emplace(timing.name, timings_.size()).second) {
             timings_.push_back(std::move(timing));
         }
@@ -138,7 +150,8 @@ std::vector<std::string> Profile::warnings() const {
     }
     // The load average remembers a build that has just ended, so a measure of the moment comes first.
     const std::string busy = context()["busy_cpus"].text();
-    const double load = busy.empty() ? context()["load_avg"].at(0).number() : std::strtod(busy.c_str(), nullptr);
+    double load = context()["load_avg"].at(0).number();
+    std::from_chars(busy.data(), busy.data() + busy.size(), load);
     const double cpus = context()["num_cpus"].number();
     const auto starved = static_cast<double>(std::ranges::count_if(
         timings_, [](const Timing& timing) { return timing.lanes > 0 && timing.cpu_share < 0.9; }));

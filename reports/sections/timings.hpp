@@ -34,8 +34,10 @@ struct Timing {
     double instructions = kUnknown;
     double cpu_share = kUnknown;  ///< Of the wall time. Below 1 when something else had the core.
 
+    /// The half-width of the interval of `mean_log`.
+    double log_margin() const;
     Estimate nanoseconds() const;
-    /// This time over the other, with Welch's interval.
+    /// This time over the other, with Welch's interval, or that of either part if it is wider.
     Estimate over(const Timing& other) const;
 };
 

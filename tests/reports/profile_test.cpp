@@ -1,7 +1,11 @@
+#include <clocale>
+#include <cstdlib>
+
 #include "experiments/system/cores.hpp"
 #include "reports/pages.hpp"
 #include "reports/sections/timings.hpp"
 #include "search/base/error.hpp"
+#include "support/program.hpp"
 
 namespace minolab::reports {
 namespace {
@@ -80,6 +84,63 @@ TEST_CASE("a file of aggregates alone still has intervals, and failed benchmarks
     REQUIRE(profile.timings().size() == 1);
     CHECK(profile.timings()[0].nanoseconds().value == Approx(2e6));
     CHECK(profile.timings()[0].nanoseconds().high == Approx(2e6 * std::exp(3.182 * 0.1 / 2)));
+}
+
+TEST_CASE("a comparison's interval is never narrower than that of either timing") {
+    const Profile profile(profile_of("a", {runs("twice", {100, 104}), runs("often", {90, 95, 100, 100, 105, 110})}));
+    // By hand: two runs have an error of ln(1.04) / 2, and t is 12.706.
+    const Estimate ratio = profile.timings()[0].over(profile.timings()[1]);
+    CHECK(ratio.high / ratio.low == Approx(std::pow(1.04, 12.706)).epsilon(1e-4));
+}
+
+TEST_CASE("the bare NaN and Infinity of Google Benchmark are unknown numbers, and stay text in a string") {
+    const Profile profile(
+        profile_of("a", {R"({"run_name":"\"NaN\\","real_time":7,"a":NaN,"b":-NaN,"c":Infinity,"cycles": -Infinity})",
+                         R"({"run_name":"Infinity","real_time":9,"items_per_second":Infinity})"}));
+    REQUIRE(profile.timings().size() == 2);
+    CHECK(profile.timings()[0].name == R"("NaN\)");
+    CHECK(profile.timings()[0].nanoseconds().value == Approx(7));
+    CHECK_FALSE(is_known(profile.timings()[0].cycles));
+    CHECK(profile.timings()[1].name == "Infinity");
+}
+
+TEST_CASE("a benchmark's items are timed by the clock that its name gives") {
+    // An iteration has one item, and takes 1 ms, of which the CPU works for a hundredth.
+    const auto entry = [](std::string_view name, double rate) {
+        return fmt::format(
+            R"({{"run_name":"{}","real_time":1,"cpu_time":0.01,"time_unit":"ms","items_per_second":{}}})", name, rate);
+    };
+    const Profile profile(
+        profile_of("a", {entry("wait/manual_time", 1e3), entry("wait/real_time", 1e3), entry("wait", 1e5),
+                         entry("wait/process_time/manual_time/threads:1", 1e3), entry("wait/real_timer", 1e5)}));
+    CHECK(profile.timings().size() == 5);
+    for (const Timing& timing : profile.timings()) {
+        INFO(timing.name);
+        CHECK(timing.nanoseconds().value == Approx(1e6));
+    }
+}
+
+TEST_CASE("a report is the same in a program whose locale has a decimal comma") {
+    const auto draw = [] {
+        return make_report({profile_of("a", {runs(kScalar, {1.5, 2.5})}, R"("busy_cpus":"0.9","num_cpus":2)")});
+    };
+    const Report usual = draw();
+    REQUIRE(usual.warnings.size() == 1);
+
+    // Few machines have such a locale installed, and this is the least that makes one.
+    test::Sandbox box;
+    box.write("letters", "<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n");
+    box.write("numbers", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
+    box.run("localedef --force --charmap ./letters --inputfile ./numbers ./comma");
+    setenv("LOCPATH", box.path("").c_str(), 1);
+    std::setlocale(LC_NUMERIC, "comma");
+    unsetenv("LOCPATH");
+    const std::string point = std::localeconv()->decimal_point;
+    const Report hosted = draw();
+    std::setlocale(LC_NUMERIC, "C");
+    REQUIRE(point == ",");
+    CHECK(hosted.warnings == usual.warnings);
+    CHECK((hosted.html == usual.html));
 }
 
 TEST_CASE("thread scaling is the time on one thread over the time on many") {
