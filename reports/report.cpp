@@ -29,11 +29,6 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"features", "A board's features", describe_features},
 });
 
-[[noreturn]] void refuse(const std::string& name, std::string_view problem) {
-    throw UnusableFile(
-        fmt::format("{}: {}; a report takes what --out, --record or --benchmark_out saved", name, problem));
-}
-
 void describe_numbers(const Json& result, const ReportOptions& /*options*/, Section& section) {
     section.warnings.push_back(
         fmt::format("There are no figures for \"{}\" results, so its values are listed.", result["command"].text()));
@@ -47,9 +42,9 @@ void describe_numbers(const Json& result, const ReportOptions& /*options*/, Sect
 Section section_of(const Source& source, const ReportOptions& options) {
     const Json& result = source.json;
     const std::string command = result["command"].text();
-    if (command.empty() || !result["format"].is_number()) refuse(source.name, "this JSON is of another kind");
+    if (command.empty() || !result["format"].is_number()) source.refuse("this JSON is of another kind");
     if (result["format"].number() != 1) {
-        refuse(source.name, fmt::format("it has format {}, and this version reads 1", result["format"].text()));
+        source.refuse(fmt::format("it has format {}, and this version reads 1", result["format"].text()));
     }
     const auto* found = std::ranges::find(kKinds, command, &Kind::command);
     const Kind kind = found != kKinds.end() ? *found : Kind{command, command, describe_numbers};
@@ -61,21 +56,12 @@ Section section_of(const Source& source, const ReportOptions& options) {
     try {
         kind.describe(result, options, section);
     } catch (const UnusableFile& error) {
-        refuse(source.name, error.what());
+        source.refuse(error.what());
     }
     return section;
 }
 
 }  // namespace
-
-Source Source::parse(std::string name, std::string_view text) {
-    try {
-        Json json = Json::parse(text);
-        return {std::move(name), std::move(json)};
-    } catch (const UnusableFile& error) {
-        refuse(name, error.what());
-    }
-}
 
 Report make_report(const std::vector<Source>& sources, const ReportOptions& options) {
     std::vector<Section> sections;
@@ -84,7 +70,7 @@ Report make_report(const std::vector<Source>& sources, const ReportOptions& opti
         if (!source.json["benchmarks"].is_list()) {
             sections.push_back(section_of(source, options));
         } else if (profiles.emplace_back(source).timings().empty()) {
-            refuse(source.name, "it holds no finished benchmark");
+            source.refuse("it holds no finished benchmark");
         }
     }
     if (!options.baseline.empty()) {

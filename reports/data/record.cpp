@@ -58,10 +58,6 @@ std::vector<std::int64_t> unpack(std::string_view text) {
     return numbers;
 }
 
-bool Placement::operator<(const Placement& other) const {
-    return std::tie(cells, piece, note) < std::tie(other.cells, other.piece, other.note);
-}
-
 std::vector<Square> cells_of(const Json& cells) {
     std::vector<Square> squares;
     for (const Json& cell : cells.items()) squares.push_back({cell.at(0).whole(0, 15), cell.at(1).whole(0, 63)});

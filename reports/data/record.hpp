@@ -1,6 +1,7 @@
 // A game, move by move, in about ten bytes a move. docs/formats.md describes the format.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -9,15 +10,21 @@
 #include <vector>
 
 #include "reports/data/json.hpp"
-#include "reports/drawing/gallery.hpp"
 
 namespace minolab::reports {
+
+/// Counted from 0 at the bottom left.
+struct Square {
+    int x = 0;
+    int y = 0;
+    auto operator<=>(const Square&) const = default;
+};
 
 struct Placement {
     std::string piece;
     std::vector<Square> cells;
     std::string note{};  ///< What the cells do not show, such as a hold or a spin.
-    bool operator<(const Placement& other) const;
+    auto operator<=>(const Placement&) const = default;
 };
 
 struct RecordedTerm {

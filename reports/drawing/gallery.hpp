@@ -4,17 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "reports/data/record.hpp"
 #include "reports/drawing/canvas.hpp"
 #include "reports/text/table.hpp"
 
 namespace minolab::reports {
-
-/// Counted from 0 at the bottom left.
-struct Square {
-    int x = 0;
-    int y = 0;
-    bool operator<(const Square& other) const { return x != other.x ? x < other.x : y < other.y; }
-};
 
 /// Such as "3,0 4,0 4,1 5,0".
 std::string text_of(const std::vector<Square>& cells);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "reports/data/record.hpp"
+#include "reports/data/source.hpp"
 #include "reports/page/section.hpp"
-#include "reports/report.hpp"
 #include "reports/sections/timings.hpp"
 
 namespace minolab::reports {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/report.hpp"
+#include "reports/data/source.hpp"
 #include "reports/text/text.hpp"
 
 namespace minolab::reports {

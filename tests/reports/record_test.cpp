@@ -5,6 +5,7 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/player/recording.hpp"
+#include "reports/drawing/gallery.hpp"
 #include "reports/pages.hpp"
 #include "search/base/random.hpp"
 
