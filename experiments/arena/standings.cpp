@@ -10,10 +10,9 @@
 namespace minolab {
 namespace {
 
-void put_estimate(Json& json, const char* key, const char* interval_key, const Bounded& estimate) {
-    const auto finite = [](double value) { return std::isfinite(value) ? rounded_json(value) : Json(); };
-    json[key] = finite(estimate.value.value_or(NAN));
-    json[interval_key] = Json::array({finite(estimate.low), finite(estimate.high)});
+void put_estimate(Json& json, const char* key, const char* interval_key, const Estimate& estimate) {
+    json[key] = rounded_json(estimate.number());
+    json[interval_key] = estimate.interval_json();
 }
 
 const SeatResult& seat_of(const GameResult& game, int entrant) {
@@ -113,7 +112,7 @@ void Standings::add(std::span<const GameResult> set, std::size_t fixture) {
 
 Json Standings::players_json(const Tournament& tournament) const {
     Json players = Json::array();
-    for (const Bounded& rating : ratings()) {
+    for (const Estimate& rating : ratings()) {
         const Entrant& entrant = tournament.entrants[players.size()];
         const EntrantTotals& totals = entrants[players.size()];
         Json& json = players.emplace_back();

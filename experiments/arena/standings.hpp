@@ -38,9 +38,9 @@ struct Standings {
     /// The games of one set, which that fixture played.
     void add(std::span<const GameResult> set, std::size_t fixture);
 
-    std::vector<Bounded> ratings() const { return rate(cross, fixtures); }
+    std::vector<Estimate> ratings() const { return rate(cross, fixtures); }
     /// The Elo by which entrant a leads entrant b, from their own games alone.
-    Bounded lead(int a, int b) const { return elo_of(cross[a][b]); }
+    Estimate lead(int a, int b) const { return elo_of(cross[a][b]); }
 
     /// The result's lists of that name.
     Json players_json(const Tournament& tournament) const;

@@ -19,7 +19,7 @@ Verdict Expected::judge(const Estimate& measured) const {
 Json Claim::json() const {
     return {{"name", name},
             {"published", figure ? Json(*figure) : Json(words)},
-            {"measured", measured.value ? rounded_json(*measured.value) : Json()},
+            {"measured", rounded_json(measured.number())},
             {"interval", measured.interval_json()},
             {"verdict", name_of(is_recalled ? Verdict::Undecided : expected.judge(measured))},
             {"quantity", quantity},

@@ -22,8 +22,6 @@ BotSpec at_depth(const Inquiry& inquiry, const char* name, int depth) {
     return bot;
 }
 
-Estimate as_estimate(const Bounded& bounded) { return {bounded.value, bounded.low, bounded.high}; }
-
 struct Duel {
     Estimate lead;    ///< The first bot's, in Elo.
     Estimate points;  ///< The first bot's, for each piece.
@@ -37,13 +35,12 @@ Duel duel(const Inquiry& inquiry, const Setup& game, const BotSpec& first, const
                 [&](const GameResult& result) { rounds[result.number / 2] += result.rounds / 2.0; });
     inquiry.finish(arena);
     const Standings& standings = arena.standings();
-    return {as_estimate(standings.lead(0, 1)), as_estimate(standings.entrants[0].points.estimate()),
-            mean_estimate(rounds)};
+    return {standings.lead(0, 1), standings.entrants[0].points.estimate(), mean_estimate(rounds)};
 }
 
 /// a - b, of independent estimates.
 Estimate difference(const Estimate& a, const Estimate& b) {
-    if (!a.value || !b.value) return {std::nullopt, -Expected::kOpen, Expected::kOpen};
+    if (!a.value || !b.value) return {};
     const double value = *a.value - *b.value;
     return {value, value - std::hypot(*a.value - a.low, b.high - *b.value),
             value + std::hypot(a.high - *a.value, *b.value - b.low)};

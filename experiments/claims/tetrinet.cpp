@@ -23,8 +23,7 @@ Estimate lead_over_ai2(const Inquiry& inquiry, const std::string& bot, bool with
     Arena arena(std::make_shared<const Lineup>(tournament, inquiry.isa()),
                 {.games = static_cast<std::uint64_t>(games)});
     inquiry.finish(arena);
-    const Bounded lead = arena.standings().lead(0, 1);
-    return {lead.value, lead.low, lead.high};
+    return arena.standings().lead(0, 1);
 }
 
 /// The columns that only an I fills without leaving a gap: 3 or more below both neighbours.

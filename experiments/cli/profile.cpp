@@ -40,9 +40,9 @@ Json run(Json& config, Session& /*session*/) {
 /// Such as "412 ±3%" or, where that would hide how lopsided the interval is, "412 ×/÷2.1".
 std::string time_text(const reports::Timing& timing) {
     const reports::Estimate time = timing.nanoseconds();
-    const double factor = time.high / time.value;
-    if (std::isnan(factor)) return brief(time.value);
-    return brief(time.value) +
+    const double factor = time.high / time.number();
+    if (std::isnan(factor)) return brief(time.number());
+    return brief(time.number()) +
            (factor < 1.3 ? fmt::format(" ±{:.0f}%", 100 * (factor - 1)) : fmt::format(" ×/÷{:.1f}", factor));
 }
 
@@ -73,7 +73,7 @@ Json csv_rows(const Json& result) {
     for (const reports::Timing& timing : profile.timings()) {
         const reports::Estimate time = timing.nanoseconds();
         rows.push_back({{"name", timing.name},
-                        {"ns_per_item", time.value},
+                        {"ns_per_item", time.number()},
                         {"interval", {time.low, time.high}},
                         {"cycles", timing.cycles},
                         {"instructions", timing.instructions}});

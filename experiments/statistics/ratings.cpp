@@ -4,13 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "experiments/statistics/statistics.hpp"
-
 namespace minolab {
 namespace {
 
 constexpr double kEloPerLogit = 400 / std::numbers::ln10;
-constexpr double kOpen = std::numeric_limits<double>::infinity();
+constexpr double kOpen = Estimate::kOpen;
 
 using Matrix = std::vector<std::vector<double>>;
 
@@ -96,7 +94,7 @@ public:
     }
 
     /// The error is a sandwich estimate, which takes the sets as they varied and not as the model would have them.
-    Bounded rating(std::size_t player, std::span<const FixtureSums> fixtures) const {
+    Estimate rating(std::size_t player, std::span<const FixtureSums> fixtures) const {
         const auto rated = static_cast<double>(std::ranges::count(is_rated_, true));
         if (rated < 2) return {};
         if (!is_rated_[player]) return bound_outside(player);
@@ -174,8 +172,8 @@ private:
     }
 
     /// It won, or lost, every game against the rated players.
-    Bounded bound_outside(std::size_t player) const {
-        Bounded bound;
+    Estimate bound_outside(std::size_t player) const {
+        Estimate bound;
         for (std::size_t other = 0; other < size_; ++other) {
             const SetMoments& met = met_[player][other];
             if (!is_rated_[other] || met.sets == 0) continue;
@@ -194,7 +192,7 @@ private:
 
 }  // namespace
 
-Bounded elo_of(SetCounts counts) {
+Estimate elo_of(SetCounts counts) {
     const SetMoments met(counts);
     if (met.sets == 0) return {};
     if (met.mean == 1) return {{}, lead_after_sweep(met.sets), kOpen};
@@ -227,11 +225,11 @@ void FixtureSums::add(std::span<const int> half_points) {
     }
 }
 
-std::vector<Bounded> rate(const CrossCounts& cross, std::span<const FixtureSums> fixtures) {
-    std::vector<Bounded> ratings;
+std::vector<Estimate> rate(const CrossCounts& cross, std::span<const FixtureSums> fixtures) {
+    std::vector<Estimate> ratings;
     if (cross.size() == 2) {
         // Each has half the lead, whose own interval is better than the fit's symmetric one.
-        for (const Bounded& lead : {elo_of(cross[0][1]), elo_of(cross[1][0])}) {
+        for (const Estimate& lead : {elo_of(cross[0][1]), elo_of(cross[1][0])}) {
             ratings.push_back(
                 {lead.value ? std::optional(*lead.value / 2) : std::nullopt, lead.low / 2, lead.high / 2});
         }
@@ -251,7 +249,7 @@ void RatioSums::add(double more_top, double more_bottom) {
     products += more_top * more_bottom;
 }
 
-Bounded RatioSums::estimate() const {
+Estimate RatioSums::estimate() const {
     if (bottom == 0) return {};
     const double value = top / bottom;
     if (count < 2) return {value};

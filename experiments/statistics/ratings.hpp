@@ -3,26 +3,19 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <optional>
 #include <span>
 #include <vector>
 
-namespace minolab {
+#include "experiments/statistics/statistics.hpp"
 
-/// Infinite on a side that the games leave open, and without a value where that would be infinite or unknown.
-struct Bounded {
-    std::optional<double> value;
-    double low = -std::numeric_limits<double>::infinity();
-    double high = std::numeric_limits<double>::infinity();
-};
+namespace minolab {
 
 /// counts[i] is the number of sets in which one player took i half-points from another.
 using SetCounts = std::span<const std::uint64_t>;
 
 /// The Elo by which the one leads. Sets that all went alike have no variance, and so no interval, but a player that won
 /// or lost them all is bounded on one side.
-Bounded elo_of(SetCounts counts);
+Estimate elo_of(SetCounts counts);
 
 enum class SprtVerdict : std::uint8_t { Undecided, Elo0, Elo1 };
 
@@ -55,7 +48,7 @@ using CrossCounts = std::vector<std::vector<std::vector<std::uint64_t>>>;
 
 /// Ratings on one scale with a mean of 0, by maximum likelihood. Only the largest group whose members are all linked by
 /// points taken both ways has finite ones.
-std::vector<Bounded> rate(const CrossCounts& cross, std::span<const FixtureSums> fixtures);
+std::vector<Estimate> rate(const CrossCounts& cross, std::span<const FixtureSums> fixtures);
 
 /// A ratio of two totals, such as attack a piece, over independent sets.
 struct RatioSums {
@@ -67,7 +60,7 @@ struct RatioSums {
     double products = 0;
 
     void add(double more_top, double more_bottom);
-    Bounded estimate() const;
+    Estimate estimate() const;
 };
 
 }  // namespace minolab

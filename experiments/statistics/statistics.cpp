@@ -1,53 +1,22 @@
 #include "experiments/statistics/statistics.hpp"
 
 #include <algorithm>
-#include <boost/math/distributions/chi_squared.hpp>
-#include <boost/math/distributions/students_t.hpp>
-#include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 namespace minolab {
-namespace {
-
-constexpr double kTail = 0.025;
-
-Estimate log_normal(double value, double log_margin) {
-    return {value, value * std::exp(-log_margin), value * std::exp(log_margin), log_margin};
-}
-
-}  // namespace
-
-double student_quantile(double degrees) { return quantile(boost::math::students_t(degrees), 1 - kTail); }
-
-Json rounded_json(double value) {
-    if (!std::isfinite(value)) return nullptr;
-    std::array<char, 32> text{};
-    std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, 9);
-    std::from_chars(text.begin(), text.end(), value);
-    return value;
-}
-
-double Estimate::relative_half_width() const {
-    return value && *value > 0 ? std::max(high - *value, *value - low) / *value : INFINITY;
-}
-
-Json Estimate::interval_json() const { return Json::array({rounded_json(low), rounded_json(high)}); }
-Json Estimate::value_json() const { return value ? Json(*value) : Json(); }
 
 Estimate poisson_estimate(double lines, std::uint64_t deaths) {
     const auto count = static_cast<double>(deaths);
-    const auto half_chi_squared = [](double p, double half_degrees) {
-        // Boost's series gives up on huge degrees, where Wilson and Hilferty's cube is right to a dozen digits.
-        if (half_degrees < 1e8) return quantile(boost::math::chi_squared(2 * half_degrees), p) / 2;
-        const double variance = 1 / (9 * half_degrees);
-        return half_degrees * std::pow(1 - variance + std::copysign(kNormalQuantile, p - 0.5) * std::sqrt(variance), 3);
+    const auto expected = [](double events, double chance) {
+        // Boost's series gives up on huge counts, where Wilson and Hilferty's cube is right to a dozen digits.
+        if (events < 1e8) return reports::gamma_quantile(events, chance);
+        const double variance = 1 / (9 * events);
+        return events * std::pow(1 - variance + std::copysign(kNormalQuantile, chance - 0.5) * std::sqrt(variance), 3);
     };
-    Estimate estimate;
-    estimate.low = lines / half_chi_squared(1 - kTail, count + 1);
-    if (deaths == 0) return estimate;
-    return {lines / count, estimate.low, lines / half_chi_squared(kTail, count), kNormalQuantile / std::sqrt(count)};
+    const double low = lines / expected(count + 1, 0.975);
+    if (deaths == 0) return {std::nullopt, low};
+    return {lines / count, low, lines / expected(count, 0.025), kNormalQuantile / std::sqrt(count)};
 }
 
 bool dies_at_steady_rate(const Lifetimes& games) {
@@ -84,25 +53,24 @@ Estimate direct_estimate(const Lifetimes& games) {
 Estimate splitting_estimate(std::span<const Replicate> replicates) {
     Replicate sum;
     for (const Replicate& one : replicates) sum = {sum.lines + one.lines, sum.deaths + one.deaths};
-    Estimate estimate;
-    if (sum.deaths == 0) return estimate;
-    estimate.value = sum.lines / sum.deaths;
-    if (replicates.size() < 2) return estimate;
+    if (sum.deaths == 0) return {std::nullopt, 0};
+    const double life = sum.lines / sum.deaths;
+    if (replicates.size() < 2) return {life, 0};
     if (sum.lines == 0) return {0, 0, 0};
 
     const auto count = static_cast<double>(replicates.size());
     double squares = 0;
     for (const Replicate& one : replicates) {
         // Relative to the mean before squaring: the deaths of a strong bot can be too small to square.
-        const double residual = (one.deaths - one.lines / *estimate.value) / (sum.deaths / count);
+        const double residual = (one.deaths - one.lines / life) / (sum.deaths / count);
         squares += residual * residual;
     }
-    return log_normal(*estimate.value, student_quantile(count - 1) * std::sqrt(squares / (count * (count - 1))));
+    return Estimate::log_normal(life, student_quantile(count - 1) * std::sqrt(squares / (count * (count - 1))));
 }
 
 Estimate mean_estimate(std::span<const double> samples) {
     const auto count = static_cast<double>(samples.size());
-    if (samples.size() < 2) return {std::nullopt, -INFINITY};
+    if (samples.size() < 2) return {};
     const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
     double squares = 0;
     for (const double sample : samples) squares += (sample - mean) * (sample - mean);
@@ -125,7 +93,7 @@ Estimate ratio(const Estimate& a, const Estimate& b) {
     if (!(a.value > 0 && b.value > 0))
         return {std::nullopt, quotient(a.low, b.high), b.low > 0 ? a.high / b.low : INFINITY};
     // Each margin has its own quantile, which keeps the coverage however unequal the samples are (Banerjee, 1961).
-    Estimate times = log_normal(*a.value / *b.value, std::hypot(a.log_margin, b.log_margin));
+    Estimate times = Estimate::log_normal(*a.value / *b.value, std::hypot(a.log_margin, b.log_margin));
     // A part's own interval may be lopsided, as that of a few deaths is.
     times.low = std::min({times.low, quotient(a.low, *b.value), quotient(*a.value, b.high)});
     times.high = std::max({times.high, quotient(a.high, *b.value), quotient(*a.value, b.low)});

@@ -1,39 +1,21 @@
-// Estimates with 95% intervals, and how results round them.
+// From counts and samples to estimates with 95% intervals.
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <optional>
 #include <span>
 
 #include "experiments/io/json.hpp"
+#include "reports/data/estimate.hpp"
 
 namespace minolab {
 
-/// To 10 significant digits, since maths libraries differ in the last few and a result must repeat on every machine.
-Json rounded_json(double value);
+using reports::Estimate;
+using reports::kNormalQuantile;
+using reports::rounded_json;
+using reports::student_quantile;
 
 /// A result's `statistics`. It goes up when a figure that is worked out from the counts is corrected.
 inline constexpr int kStatisticsRevision = 1;
-
-/// The standard errors that a 95% interval reaches either way.
-inline constexpr double kNormalQuantile = 1.959964;
-double student_quantile(double degrees);
-
-struct Estimate {
-    /// With no deaths there is none, only a lower bound.
-    std::optional<double> value;
-    double low = 0;
-    double high = std::numeric_limits<double>::infinity();
-    /// The half-width of a symmetric interval around the value's logarithm: its standard error times a quantile.
-    double log_margin = std::numeric_limits<double>::infinity();
-
-    /// How far the further end of the interval lies from the value, as a part of the value.
-    double relative_half_width() const;
-    /// [low, high], with null where it is unbounded.
-    Json interval_json() const;
-    Json value_json() const;
-};
 
 /// Deaths as a Poisson count, in all the lines cleared, unfinished games included. The interval is exact.
 Estimate poisson_estimate(double lines, std::uint64_t deaths);

@@ -1,7 +1,6 @@
 #include "experiments/tuning/validation.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/bot_file.hpp"
@@ -23,10 +22,9 @@ Json elo_json(GameScores games) {
     std::array<std::uint64_t, 5> pairs{};
     for (std::size_t i = 0; i + 1 < games.size(); i += 2)
         ++pairs.at(std::min<std::uint64_t>(games[i].score + games[i + 1].score, 4));
-    const Bounded elo = elo_of(pairs);
+    const Estimate elo = elo_of(pairs);
     // It comes of a logarithm, whose last digits differ between maths libraries.
-    return {{"value", rounded_json(elo.value.value_or(NAN))},
-            {"interval", {rounded_json(elo.low), rounded_json(elo.high)}}};
+    return {{"value", rounded_json(elo.number())}, {"interval", elo.interval_json()}};
 }
 
 }  // namespace

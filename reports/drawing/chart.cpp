@@ -9,7 +9,7 @@ namespace {
 
 /// The least that a bound's arrow is given, in pixels.
 constexpr double kArrowRoom = 20;
-constexpr double kOpenEnd = std::numeric_limits<double>::infinity();
+constexpr double kOpenEnd = Estimate::kOpen;
 constexpr Pen kGridPen{.opacity = 0.12};
 constexpr Pen kGuidePen{.width = 1.2, .opacity = 0.6, .dashes = "4 3"};
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/data/estimate.hpp"
 #include "reports/drawing/canvas.hpp"
 #include "reports/drawing/scale.hpp"
 #include "reports/text/table.hpp"
@@ -25,6 +26,10 @@ struct Point {
     double high = kUnknown;
     std::string label{};
 };
+
+inline Point point_at(double x, const Estimate& estimate) {
+    return {x, estimate.number(), estimate.low, estimate.high};
+}
 
 enum class Mark {
     Dots,

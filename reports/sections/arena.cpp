@@ -18,10 +18,6 @@ std::string rating_text(const Json& rated) {
                                     : fmt::format("no finite Elo ({})", interval);
 }
 
-Point rating_point(double x, const Json& player) {
-    return {x, player["elo"].number(), player["interval"].at(0).number(), player["interval"].at(1).number()};
-}
-
 /// The name without the options that set how much it searches.
 std::string family_of(const Json& player) {
     std::vector<std::string> parts = split(player["name"].text(), '@');
@@ -43,7 +39,8 @@ void add_effort(const std::vector<Json>& players, const char* key, const std::st
     if (shown.empty() || shown.front()[key].number() == shown.back()[key].number()) return;
     Chart chart{std::move(axis), {"Elo"}};
     for (const Json& player : shown)
-        chart.series_named(family_of(player)).points.push_back(rating_point(player[key].number(), player));
+        chart.series_named(family_of(player))
+            .points.push_back(point_at(player[key].number(), Estimate::read(player, "elo")));
     section.add(title, "Ratings are on one scale, with a mean of 0. One that is not finite has only a bound.", chart);
 }
 
@@ -118,7 +115,7 @@ void describe_arena(const Json& result, const ReportOptions& options, Section& s
     Chart ratings{{"Bot"}, {"Elo"}};
     for (const Json& player : players) {
         ratings.series_named("rating", Mark::Dots)
-            .points.push_back(rating_point(ratings.category(player["name"].text()), player));
+            .points.push_back(point_at(ratings.category(player["name"].text()), Estimate::read(player, "elo")));
     }
     section.add("Ratings", "The difference between two ratings is the Elo between those bots.", ratings);
     for (const Json& game : result["record"]["games"].items())

@@ -27,12 +27,12 @@ Chart beside_published(const std::vector<Json>& claims) {
     Chart chart{{"Claim"}, {"Measured, over the published figure", Spacing::Log}};
     for (const Json& claim : claims) {
         const double published = claim["published"].number();
-        const double low = claim["interval"].at(0).number();
-        const double high = claim["interval"].at(1).number();
-        if (!(published > 0 && low < high)) continue;
+        const Estimate measured = Estimate::read(claim, "measured");
+        if (!(published > 0 && measured.low < measured.high && is_known(measured.high))) continue;
         const double row = chart.category(claim["name"].text());
         chart.series_named(claim_verdict(claim), Mark::Dots)
-            .points.push_back({row, claim["measured"].number() / published, low / published, high / published});
+            .points.push_back(
+                {row, measured.number() / published, measured.low / published, measured.high / published});
     }
     return chart;
 }

@@ -12,8 +12,6 @@ namespace {
 constexpr std::string_view kMainKernel = "last_ply";
 constexpr std::size_t kMostRows = 60;
 
-Point point_at(double x, const Estimate& estimate) { return {x, estimate.value, estimate.low, estimate.high}; }
-
 /// Each kernel on each ISA as a search mostly meets it: in the narrowest lanes and the largest batch.
 std::vector<const Timing*> usual_timings(const Profile& profile) {
     std::vector<const Timing*> usual;
@@ -58,7 +56,7 @@ Chart by_kernel(std::span<const Profile> profiles, const Axis& axis, const Measu
             Series& series = chart.series_named(alone ? timing->isa : profile.label + ", " + timing->isa, Mark::Dots);
             const Estimate estimate = measure(profile, *timing);
             const std::string row = timing->kernel.substr(timing->kernel.starts_with("feature:") ? 8 : 0);
-            if (is_known(estimate.value)) series.points.push_back(point_at(chart.category(row), estimate));
+            if (is_known(estimate.number())) series.points.push_back(point_at(chart.category(row), estimate));
         }
     }
     return chart;
@@ -70,8 +68,8 @@ Table all_timings(std::span<const Profile> profiles) {
     for (const Profile& profile : profiles) {
         for (const Timing& timing : profile.timings()) {
             const Estimate time = timing.nanoseconds();
-            table.rows.push_back({profile.label, timing.name, time.value, time.low, time.high,
-                                  speed_up(profile, timing).value, timing.cycles, timing.instructions, timing.runs});
+            table.rows.push_back({profile.label, timing.name, time.number(), time.low, time.high,
+                                  speed_up(profile, timing).number(), timing.cycles, timing.instructions, timing.runs});
         }
     }
     return table;
@@ -135,7 +133,7 @@ void add_the_rest(std::span<const Profile> profiles, Section& section) {
         for (const Timing& timing : profile.timings()) {
             if (timing.lanes > 0) continue;
             const Estimate time = timing.nanoseconds();
-            table.rows.push_back({profile.label, timing.name, time.value, time.low, time.high});
+            table.rows.push_back({profile.label, timing.name, time.number(), time.low, time.high});
             const std::string row = timing.name.substr(timing.threads > 0 ? 7 : 0);
             if (chart.categories.size() == kMostRows && std::ranges::count(chart.categories, row) == 0) continue;
             chart.series_named(profile.label, Mark::Dots).points.push_back(point_at(chart.category(row), time));
@@ -169,9 +167,9 @@ void add_comparison(const Profile& baseline, const Profile& profile, Section& se
         if (before == nullptr) continue;
         const Estimate ratio = timing.over(*before);
         ++verdicts[verdict_of(ratio)];
-        sum_of_logs += std::log(ratio.value);
-        table.rows.push_back({timing.name, before->nanoseconds().value, timing.nanoseconds().value, ratio.value,
-                              ratio.low, ratio.high, verdict_of(ratio)});
+        sum_of_logs += std::log(ratio.number());
+        table.rows.push_back({timing.name, before->nanoseconds().number(), timing.nanoseconds().number(),
+                              ratio.number(), ratio.low, ratio.high, verdict_of(ratio)});
         const bool is_drawn =
             timing.lanes == 0 || (std::ranges::count(usual, &timing) > 0 && timing.isa == usual.back()->isa);
         if (!is_drawn || chart.categories.size() == kMostRows) continue;
@@ -258,10 +256,10 @@ void introduce(const Profile& profile, Section& section) {
     for (const std::string& warning : profile.warnings()) section.warnings.push_back(warning);
     const Timing* headline = headline_of(profile);
     if (headline == nullptr) return;
-    const double gain = speed_up(profile, *headline).value;
+    const double gain = speed_up(profile, *headline).number();
     section.sentences.push_back(
         fmt::format("In {}, {} is fastest on {}, at {} ns a board{}.", profile.label, headline->kernel, headline->isa,
-                    readable(headline->nanoseconds().value),
+                    readable(headline->nanoseconds().number()),
                     is_known(gain) ? fmt::format(", {} times the speed of scalar", readable(gain)) : ""));
 }
 

@@ -1,7 +1,6 @@
 #include "reports/sections/timings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdlib>
 
@@ -9,18 +8,6 @@
 
 namespace minolab::reports {
 namespace {
-
-/// Student's t for a 95% interval. Degrees of freedom are rounded down, which errs on the wide side.
-double student_t(double freedom) {
-    constexpr std::array kFirst = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
-    if (!(freedom > 0.999)) return kUnknown;
-    if (freedom < kFirst.size() + 1) return kFirst[static_cast<std::size_t>(std::min(freedom + 0.001, 10.0)) - 1];
-    return 1.959964 + 2.3723 / freedom + 3.1 / (freedom * freedom);
-}
-
-Estimate from_logs(double mean, double half_width) {
-    return {std::exp(mean), std::exp(mean - half_width), std::exp(mean + half_width)};
-}
 
 double wall_nanoseconds(const Json& run) {
     const std::string unit = run["time_unit"].text();
@@ -34,7 +21,7 @@ bool is_rated_by_wall_time(const std::string& run_name) {
 }
 
 double nanoseconds_an_item(const Json& run, bool by_wall_time) {
-    if (!run["items_per_second"].is_number()) return wall_nanoseconds(run);
+    if (!(run["items_per_second"].number() > 0)) return wall_nanoseconds(run);
     return 1e9 / run["items_per_second"].number() *
            (by_wall_time ? 1 : run["real_time"].number() / run["cpu_time"].number());
 }
@@ -97,18 +84,19 @@ Timing summary_of(const std::string& run_name, const std::vector<Json>& entries)
 
 }  // namespace
 
-double Timing::log_margin() const { return student_t(runs - 1) * std::sqrt(variance_log / runs); }
-
-Estimate Timing::nanoseconds() const { return from_logs(mean_log, log_margin()); }
+Estimate Timing::nanoseconds() const {
+    return Estimate::log_normal(std::exp(mean_log), student_quantile(runs - 1) * std::sqrt(variance_log / runs));
+}
 
 Estimate Timing::over(const Timing& other) const {
     const double mine = variance_log / runs;
     const double theirs = other.variance_log / other.runs;
     const double sum = mine + theirs;
     const double freedom = sum * sum / (mine * mine / (runs - 1) + theirs * theirs / (other.runs - 1));
-    const double welch = sum == 0 ? 0 : student_t(freedom) * std::sqrt(sum);
+    const double welch = sum == 0 ? 0 : student_quantile(freedom) * std::sqrt(sum);
     // A part with few runs may have varied little by luck, and Welch's degrees of freedom would then be too many.
-    return from_logs(mean_log - other.mean_log, std::max({welch, log_margin(), other.log_margin()}));
+    return Estimate::log_normal(std::exp(mean_log - other.mean_log),
+                                std::max({welch, nanoseconds().log_margin, other.nanoseconds().log_margin}));
 }
 
 Profile::Profile(const Source& source) : label(source.name), source_(source) {

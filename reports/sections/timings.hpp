@@ -5,17 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "reports/data/estimate.hpp"
 #include "reports/data/source.hpp"
 #include "reports/text/text.hpp"
 
 namespace minolab::reports {
-
-/// With its 95% interval, which is unknown where something was timed only once.
-struct Estimate {
-    double value = kUnknown;
-    double low = kUnknown;
-    double high = kUnknown;
-};
 
 /// Repetitions of one benchmark. Noise multiplies a time, so they are summed up by their logarithms.
 struct Timing {
@@ -34,8 +28,7 @@ struct Timing {
     double instructions = kUnknown;
     double cpu_share = kUnknown;  ///< Of the wall time. Below 1 when something else had the core.
 
-    /// The half-width of the interval of `mean_log`.
-    double log_margin() const;
+    /// Its interval is unknown where something was timed only once.
     Estimate nanoseconds() const;
     /// This time over the other, with Welch's interval, or that of either part if it is wider.
     Estimate over(const Timing& other) const;

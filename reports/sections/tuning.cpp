@@ -4,9 +4,7 @@
 namespace minolab::reports {
 namespace {
 
-Point figure_point(double x, const Json& figure) {
-    return {x, figure["value"].number(), figure["interval"].at(0).number(), figure["interval"].at(1).number()};
-}
+Point figure_point(double x, const Json& figure) { return point_at(x, Estimate::read(figure)); }
 
 std::string figure_text(const Json& figure, const std::string& unit) {
     const std::string low = readable(figure["interval"].at(0).number());

@@ -43,9 +43,9 @@ TEST_CASE("a pin holds a thread to the chosen core, and then lets go") {
 TEST_CASE("a timing's interval is Student's, on the logarithms") {
     // By hand: the logarithms to base 2 are 0, 1 and 2, so the mean is 1 with an error of 1 / sqrt(3), and t is 4.303.
     const Estimate time = Profile(profile_of("a", {runs(kScalar, {1, 2, 4})})).timings()[0].nanoseconds();
-    CHECK(time.value == Approx(2));
-    CHECK(time.high == Approx(std::exp2(1 + 4.303 / std::sqrt(3))));
-    CHECK(time.low == Approx(std::exp2(1 - 4.303 / std::sqrt(3))));
+    CHECK(time.number() == Approx(2));
+    CHECK(time.high == Approx(std::exp2(1 + 4.302653 / std::sqrt(3))));
+    CHECK(time.low == Approx(std::exp2(1 - 4.302653 / std::sqrt(3))));
 }
 
 TEST_CASE("a profile gives time, speed-up and cycles for each board") {
@@ -82,8 +82,8 @@ TEST_CASE("a file of aggregates alone still has intervals, and failed benchmarks
               R"({"run_name":"BM_Sort/8","aggregate_name":"stddev","repetitions":4,"real_time":0.2,"time_unit":"ms"})",
               R"({"run_name":"BM_Broken","error_occurred":true,"real_time":1})"}));
     REQUIRE(profile.timings().size() == 1);
-    CHECK(profile.timings()[0].nanoseconds().value == Approx(2e6));
-    CHECK(profile.timings()[0].nanoseconds().high == Approx(2e6 * std::exp(3.182 * 0.1 / 2)));
+    CHECK(profile.timings()[0].nanoseconds().number() == Approx(2e6));
+    CHECK(profile.timings()[0].nanoseconds().high == Approx(2e6 * std::exp(3.182446 * 0.1 / 2)));
 }
 
 TEST_CASE("a comparison's interval is never narrower than that of either timing") {
@@ -99,7 +99,7 @@ TEST_CASE("the bare NaN and Infinity of Google Benchmark are unknown numbers, an
                          R"({"run_name":"Infinity","real_time":9,"items_per_second":Infinity})"}));
     REQUIRE(profile.timings().size() == 2);
     CHECK(profile.timings()[0].name == R"("NaN\)");
-    CHECK(profile.timings()[0].nanoseconds().value == Approx(7));
+    CHECK(profile.timings()[0].nanoseconds().number() == Approx(7));
     CHECK_FALSE(is_known(profile.timings()[0].cycles));
     CHECK(profile.timings()[1].name == "Infinity");
 }
@@ -116,7 +116,7 @@ TEST_CASE("a benchmark's items are timed by the clock that its name gives") {
     CHECK(profile.timings().size() == 5);
     for (const Timing& timing : profile.timings()) {
         INFO(timing.name);
-        CHECK(timing.nanoseconds().value == Approx(1e6));
+        CHECK(timing.nanoseconds().number() == Approx(1e6));
     }
 }
 

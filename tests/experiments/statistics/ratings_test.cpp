@@ -16,10 +16,10 @@ bool is_about(double value, double expected, double margin) { return std::abs(va
 TEST_CASE("pairs of games give Fishtest's Elo, interval and log-likelihood ratio") {
     const Pairs close = {20, 150, 400, 180, 30};
     const Pairs wide = {200, 0, 500, 0, 300};
-    const Bounded small = elo_of(close);
+    const Estimate small = elo_of(close);
     CHECK((is_about(small.value.value(), 11.14, 0.005) && is_about(small.low, 1.12, 0.005) &&
            is_about(small.high, 21.18, 0.005)));
-    const Bounded large = elo_of(wide);
+    const Estimate large = elo_of(wide);
     CHECK((is_about(large.value.value(), 34.86, 0.005) && is_about(large.low, 19.69, 0.005) &&
            is_about(large.high, 50.16, 0.005)));
 
@@ -33,18 +33,18 @@ TEST_CASE("pairs of games give Fishtest's Elo, interval and log-likelihood ratio
 }
 
 TEST_CASE("all wins, all draws and no games leave the interval open") {
-    const Bounded swept = elo_of(Pairs{0, 0, 0, 0, 10});
+    const Estimate swept = elo_of(Pairs{0, 0, 0, 0, 10});
     CHECK((!swept.value && std::isinf(swept.high)));
     CHECK(is_about(swept.low, 140.2, 0.05));  // the exact binomial bound for 10 of 10 is 0.6915
-    const Bounded drawn = elo_of(Pairs{0, 0, 10, 0, 0});
+    const Estimate drawn = elo_of(Pairs{0, 0, 10, 0, 0});
     CHECK((drawn.value == 0 && std::isinf(drawn.low) && std::isinf(drawn.high)));
-    const Bounded none = elo_of(Pairs(5));
+    const Estimate none = elo_of(Pairs(5));
     CHECK((!none.value && std::isinf(none.low) && std::isinf(none.high)));
     CHECK(Sprt{}.llr(Pairs(5)) == 0);
 }
 
 /// A round robin of pairs of independent games between players of these strengths.
-std::vector<Bounded> simulated_ratings(const std::vector<double>& elos, int pairs, Dice& dice) {
+std::vector<Estimate> simulated_ratings(const std::vector<double>& elos, int pairs, Dice& dice) {
     CrossCounts cross(elos.size(), std::vector(elos.size(), Pairs(5)));
     std::vector<FixtureSums> fixtures;
     for (int a = 0; a < std::ssize(elos); ++a) {
@@ -68,7 +68,7 @@ TEST_CASE("about 95 of 100 intervals of a round robin hold the true rating") {
     Dice dice(1);
     int held = 0;
     for (int run = 0; run < 500; ++run) {
-        const std::vector<Bounded> ratings = simulated_ratings(truth, 50, dice);
+        const std::vector<Estimate> ratings = simulated_ratings(truth, 50, dice);
         for (std::size_t i = 0; i < truth.size(); ++i)
             held += ratings[i].low <= truth[i] && truth[i] <= ratings[i].high ? 1 : 0;
     }
@@ -77,7 +77,7 @@ TEST_CASE("about 95 of 100 intervals of a round robin hold the true rating") {
 
 TEST_CASE("a player that loses every game has only an upper bound, and leaves the others rated") {
     Dice dice(1);
-    const std::vector<Bounded> ratings = simulated_ratings({-9000, -100, 100}, 500, dice);
+    const std::vector<Estimate> ratings = simulated_ratings({-9000, -100, 100}, 500, dice);
     CHECK((!ratings[0].value && std::isinf(ratings[0].low) && ratings[0].high < -500));
     CHECK((ratings[2].low < 100 && ratings[2].high > 100 && ratings[2].high - ratings[2].low < 30));
 }
