@@ -12,10 +12,65 @@ namespace {
 /// Enough that a worker seldom runs out within a slice.
 constexpr int kPartsAWorker = 48;
 
-bool has_begun(const Task& task) {
-    if (const auto* matches = dynamic_cast<const GameGroup*>(&task)) return matches->has_begun();
-    return dynamic_cast<const StreamGroup&>(task).streams.front().tally.pieces > 0;
-}
+class SoloTrialGames final : public TrialGames {
+public:
+    SoloTrialGames(const SharedPlayer& player, const Objective& objective, std::uint64_t first, std::uint64_t count)
+        : player_(player), group_(player), counts_lines_(objective.kind == Objective::Kind::Lines) {
+        for (std::uint64_t number = first; number < first + count; ++number) {
+            Stream& stream = group_.streams.emplace_back(Stream::start(player->setup(), number));
+            stream.limit = {.pieces = objective.most_pieces, .deaths = 1};
+        }
+    }
+
+    Task& task() override { return group_; }
+    bool has_begun() const override { return group_.streams.front().tally.pieces > 0; }
+
+    std::vector<GameScore> take_scores() override {
+        std::vector<GameScore> scores;
+        for (const Stream& stream : group_.streams) {
+            if (!stream.is_finished()) return {};
+            const Tally& tally = stream.tally;
+            scores.push_back({counts_lines_ ? tally.lines : tally.attack, tally.pieces, tally.deaths > 0});
+        }
+        return scores;
+    }
+
+    void check(std::uint64_t /*first*/, std::uint64_t count) const override {
+        expect_sound(group_.streams.size() == count, "trials");
+        for (const Stream& stream : group_.streams) stream.check(player_->setup().rules);
+    }
+
+private:
+    SharedPlayer player_;
+    StreamGroup group_;
+    bool counts_lines_;
+};
+
+class VersusTrialGames final : public TrialGames {
+public:
+    VersusTrialGames(SharedLineup lineup, std::uint64_t first, std::uint64_t count)
+        : group_(std::move(lineup), first, first + count) {}
+
+    Task& task() override { return group_; }
+    bool has_begun() const override { return group_.has_begun(); }
+
+    std::vector<GameScore> take_scores() override {
+        std::vector<GameScore> scores;
+        if (!group_.is_played()) return scores;
+        for (const GameResult& game : group_.take_results()) {
+            const SeatResult& own = *std::ranges::find(game.seats, 0, &SeatResult::entrant);
+            scores.push_back({game.winner < 0 ? 1U : game.winner == 0 ? 2U : 0U, own.pieces, game.winner > 0});
+        }
+        return scores;
+    }
+
+    void check(std::uint64_t first, std::uint64_t count) const override {
+        expect_sound(group_.first() == first && group_.end() == first + count, "trials");
+    }
+
+private:
+    GameGroup group_;
+};
 
 }  // namespace
 
@@ -32,61 +87,38 @@ Trials::Trials(std::vector<Trial> trials, Objective objective, Isa isa)
     }
 }
 
-GameScores Trials::scores(std::size_t trial) const { return scores_[trial]; }
-
-std::span<GameScore> Trials::scores_of(const Part& part) {
-    return std::span(scores_[part.trial]).subspan(part.first, part.games);
+void Trials::begin(Part& part) const {
+    const auto& [setup, games, opponent] = trials_[part.trial];
+    if (!opponent) {
+        part.running =
+            std::make_unique<SoloTrialGames>(std::make_shared<Player>(setup, isa_), objective_, part.first, part.games);
+        return;
+    }
+    Tournament match{setup.rules, {{"candidate", setup.bot}, {"opponent", *opponent}}, setup.seed};
+    match.most_pieces = static_cast<int>(objective_.most_pieces);
+    part.running = std::make_unique<VersusTrialGames>(std::make_shared<Lineup>(match, isa_), part.first, part.games);
 }
 
-std::unique_ptr<Task> Trials::task_for(const Part& part) const {
-    const auto& [setup, games, opponent] = trials_[part.trial];
-    if (opponent) {
-        Tournament match{setup.rules, {{"candidate", setup.bot}, {"opponent", *opponent}}, setup.seed};
-        match.most_pieces = static_cast<int>(objective_.most_pieces);
-        return std::make_unique<GameGroup>(std::make_shared<Lineup>(match, isa_), part.first, part.first + part.games);
-    }
-    auto group = std::make_unique<StreamGroup>(std::make_shared<Player>(setup, isa_));
-    group->streams.reserve(part.games);
-    for (std::uint64_t number = part.first; number < part.first + part.games; ++number) {
-        group->streams.emplace_back(Stream::start(setup, number)).limit = {.pieces = objective_.most_pieces,
-                                                                           .deaths = 1};
-    }
-    return group;
+void Trials::finish(Part& part, GameScores played) {
+    expect_sound(played.size() == part.games, "trials");
+    std::ranges::copy(played, &scores_[part.trial][part.first]);
+    part.running.reset();
+    part.is_played = true;
+    games_played_ += part.games;
 }
 
 void Trials::step(const Workers& workers, double seconds) {
     std::vector<Task*> tasks;
     for (Part& part : parts_) {
         if (part.is_played || std::ssize(tasks) == kPartsAWorker * workers.count()) continue;
-        if (!part.task) part.task = task_for(part);
-        tasks.push_back(part.task.get());
+        if (!part.running) begin(part);
+        tasks.push_back(&part.running->task());
     }
     workers.advance(tasks, seconds);
     for (Part& part : parts_) {
-        if (part.task) collect(part);
+        if (!part.running) continue;
+        if (const std::vector<GameScore> played = part.running->take_scores(); !played.empty()) finish(part, played);
     }
-}
-
-/// Does nothing unless all its games are over.
-void Trials::collect(Part& part) {
-    if (auto* matches = dynamic_cast<GameGroup*>(part.task.get())) {
-        if (!matches->is_played()) return;
-        std::ranges::transform(matches->take_results(), scores_of(part).begin(), [](const GameResult& game) {
-            const SeatResult& own = *std::ranges::find(game.seats, 0, &SeatResult::entrant);
-            return GameScore{game.winner < 0 ? 1U : game.winner == 0 ? 2U : 0U, own.pieces, game.winner > 0};
-        });
-    } else {
-        const std::vector<Stream>& streams = dynamic_cast<StreamGroup&>(*part.task).streams;
-        if (!std::ranges::all_of(streams, &Stream::is_finished)) return;
-        std::ranges::transform(streams, scores_of(part).begin(), [&](const Stream& stream) {
-            const Tally& tally = stream.tally;
-            return GameScore{objective_.kind == Objective::Kind::Lines ? tally.lines : tally.attack, tally.pieces,
-                             tally.deaths > 0};
-        });
-    }
-    part.task.reset();
-    part.is_played = true;
-    games_played_ += part.games;
 }
 
 /// For each part: its scores, the state of its task, or null.
@@ -97,8 +129,8 @@ Json Trials::save() const {
         if (part.is_played) {
             const GameScores played = scores(part.trial).subspan(part.first, part.games);
             saved["scores"] = std::vector(played.begin(), played.end());
-        } else if (part.task && has_begun(*part.task)) {
-            saved["task"] = part.task->save();
+        } else if (part.running && part.running->has_begun()) {
+            saved["task"] = part.running->task().save();
         }
     }
     return state;
@@ -108,23 +140,12 @@ void Trials::load(const Json& state) {
     expect_sound(state.size() == parts_.size(), "trials");
     for (std::size_t i = 0; Part & part : parts_) {
         const Json& saved = state.at(i++);
-        if (saved.is_null()) continue;
         if (saved.contains("scores")) {
-            const auto played = saved["scores"].get<std::vector<GameScore>>();
-            expect_sound(played.size() == part.games, "trials");
-            std::ranges::copy(played, scores_of(part).begin());
-            part.is_played = true;
-            games_played_ += part.games;
-            continue;
-        }
-        part.task = task_for(part);
-        part.task->load(saved.at("task"));
-        if (const auto* matches = dynamic_cast<const GameGroup*>(part.task.get())) {
-            expect_sound(matches->first() == part.first && matches->end() == part.first + part.games, "trials");
-        } else {
-            const std::vector<Stream>& streams = dynamic_cast<StreamGroup&>(*part.task).streams;
-            expect_sound(streams.size() == part.games, "trials");
-            for (const Stream& stream : streams) stream.check(trials_[part.trial].setup.rules);
+            finish(part, saved["scores"].get<std::vector<GameScore>>());
+        } else if (!saved.is_null()) {
+            begin(part);
+            part.running->task().load(saved.at("task"));
+            part.running->check(part.first, part.games);
         }
     }
 }

@@ -14,6 +14,19 @@ struct Trial {
     std::optional<BotSpec> opponent{};
 };
 
+/// Some games of a trial while they are being played: alone, or against the opponent.
+class TrialGames {
+public:
+    virtual ~TrialGames() = default;
+
+    virtual Task& task() = 0;
+    virtual bool has_begun() const = 0;
+    /// None until all the games are over.
+    virtual std::vector<GameScore> take_scores() = 0;
+    /// Throws InputError unless the task, as it was loaded, holds these very games.
+    virtual void check(std::uint64_t first, std::uint64_t count) const = 0;
+};
+
 class Trials {
 public:
     Trials(std::vector<Trial> trials, Objective objective, Isa isa);
@@ -24,24 +37,23 @@ public:
     std::uint64_t games() const { return games_; }
     std::uint64_t games_played() const { return games_played_; }
     /// Once it is finished.
-    GameScores scores(std::size_t trial) const;
+    GameScores scores(std::size_t trial) const { return scores_[trial]; }
 
     Json save() const;
     void load(const Json& state);
 
 private:
-    /// As many games of one trial as fill the lanes. Its task lives only while they are being played.
+    /// As many games of one trial as fill the lanes.
     struct Part {
         std::size_t trial = 0;
         std::uint64_t first = 0;
         std::uint64_t games = 0;
-        std::unique_ptr<Task> task{};
+        std::unique_ptr<TrialGames> running{};
         bool is_played = false;
     };
 
-    std::unique_ptr<Task> task_for(const Part& part) const;
-    std::span<GameScore> scores_of(const Part& part);
-    void collect(Part& part);
+    void begin(Part& part) const;
+    void finish(Part& part, GameScores played);
 
     std::vector<Trial> trials_;
     Objective objective_;
