@@ -69,6 +69,8 @@ struct Command {
     std::string (*text)(const Json& result) = nullptr;
     /// A list of objects. By default one row, of the result's own plain values.
     Json (*csv_rows)(const Json& result) = nullptr;
+    /// Whether the configuration alone decides the result, so that `rerun` can take it.
+    bool repeats = true;
 
     /// In place of all those, for a command that has the standard streams to itself and makes no result. Returns
     /// whether all went well.

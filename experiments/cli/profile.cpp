@@ -100,7 +100,8 @@ Command command() {
         .configure = configure,
         .run = run,
         .text = text,
-        .csv_rows = csv_rows};
+        .csv_rows = csv_rows,
+        .repeats = false};
 }
 
 }  // namespace minolab::commands::profile

@@ -93,7 +93,8 @@ Command command() {
             .operand_name = "FILE...",
             .configure = configure,
             .run = run,
-            .text = text};
+            .text = text,
+            .repeats = false};
 }
 
 }  // namespace minolab::commands::report

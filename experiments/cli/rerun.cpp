@@ -83,9 +83,7 @@ const Command& command_of(Json& saved) {
     if (saved.value("repeatable", Json()) == false && !has_outside_bot) {
         throw InputError("it was made with --move-time, so it cannot repeat; use --nodes for a budget that does");
     }
-    const std::array fixed_work = {"info", "reproduce", "bench"};
-    if (command == all_commands().end() ||
-        (command->setups == Setups::None && std::ranges::count(fixed_work, command->name) == 0)) {
+    if (command == all_commands().end() || command->run == nullptr || !command->repeats) {
         throw InputError(fmt::format("a result of {} is not one that can be repeated",
                                      in_quotes(saved["command"].get<std::string>())));
     }
@@ -121,13 +119,14 @@ Json run(Json& config, Session& session) {
     const Json command = saved["command"];
     if (was_interrupted()) return {{"repeated", command}, {"matches", nullptr}, {"difference", nullptr}};
 
-    const bool has_outcome =
-        std::ranges::any_of(std::array{"lines", "pieces", "value", "rows", "features", "counts", "claims", "games"},
-                            [&](const char* key) { return saved.contains(key); });
-    if (!has_outcome)
-        throw InputError(fmt::format("{}: it has a config, but no result to compare with", printable(path)));
     if (!saved.contains("statistics")) drop_corrected(saved, "");
     keep_comparable(saved, fresh);
+    for (const char* heading : {"format", "command", "repeatable"}) {
+        saved.erase(heading);
+        fresh.erase(heading);
+    }
+    if (fresh.empty())
+        throw InputError(fmt::format("{}: it has a config, but no result to compare with", printable(path)));
     const std::string difference = first_difference(fresh, saved);
     if (!difference.empty()) session.fail();
     return {{"repeated", command},
@@ -153,7 +152,8 @@ Command command() {
             .operand_name = "FILE",
             .configure = configure,
             .run = run,
-            .text = text};
+            .text = text,
+            .repeats = false};
 }
 
 }  // namespace minolab::commands::rerun

@@ -119,6 +119,10 @@ TEST_CASE("rerun exits with 1 on a mismatch, and with 2 on what it cannot repeat
     check_refused("/config/streams", 0, "config.streams");
     check_refused("/config/rules/size", "99x99", "size");
     check_refused("/config/work", "much", "damaged");
+    for (const char* command : {"report", "profile", "rerun", "watch"})
+        check_refused("/command", command, "not one that can be repeated");
+    box.write("bare.json", json{{"format", 1}, {"command", "endure"}, {"config", saved["config"]}}.dump());
+    box.check_refused("rerun bare.json", {"no result to compare with"});
     box.write("cut.json", saved.dump().substr(0, 100));
     box.check_refused("rerun cut.json", {"cut.json", "cut off"});
     box.result("play --move-time 1ms --pieces 2 --out timed.json");
