@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Includes point one way between the folders.
+set -euo pipefail
+
+# A row is a folder, then the rows above it that it may include. It may also include whatever those may.
+layers='
+kernels
+kernels/reference           kernels
+kernels/simd/intrinsics     kernels
+kernels/simd                kernels/simd/intrinsics
+search/base                 kernels
+search/game                 search/base
+search/score                search/base
+search/moves                search/game search/score
+search/searcher             search/moves
+search/expectimax           search/searcher
+search/kubisme              search/searcher
+search/exact                search/searcher
+search/bots                 search/expectimax search/kubisme search/exact
+reports/text
+reports/data                reports/text
+reports/drawing             reports/data
+reports/page                reports/drawing
+reports/sections            reports/page
+reports                     reports/sections
+experiments/io              search/bots reports
+experiments/system          experiments/io
+experiments/statistics      experiments/io
+experiments/formats         experiments/io
+experiments/runner          experiments/system experiments/statistics experiments/formats
+experiments/player          experiments/runner
+experiments/survival        experiments/player
+experiments/exact           experiments/survival
+experiments/speed           experiments/survival
+experiments/live/protocols  experiments/player
+experiments/live/tetrinet   experiments/player
+experiments/live/watch      experiments/player
+experiments/arena           experiments/live/protocols
+experiments/tuning          experiments/survival experiments/arena
+experiments/claims          experiments/survival experiments/arena
+experiments/cli             experiments/exact experiments/speed experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
+experiments/library/include/minolab
+experiments/library         experiments/cli experiments/library/include/minolab
+experiments                 experiments/library
+'
+
+declare -A reach
+while read -r folder above; do
+    [[ -n $folder ]] || continue
+    all=$folder
+    for other in $above; do all+=" ${reach[$other]:?is not a row above $folder}"; done
+    reach[$folder]=$(tr ' ' '\n' <<<"$all" | sort -u | xargs)
+done <<<"$layers"
+
+# Prints what is wrong under these folders.
+faults() {
+    local file line included
+    while read -r file; do
+        [[ -n ${reach[${file%/*}]:-} ]] || echo "$file: its folder has no row in tests/checks/includes.sh"
+    done < <(find "$@" -name '*.[ch]pp' | sort)
+    while IFS=: read -r file line included; do
+        included=${included#*[\"<]}
+        included=${included/#minolab/experiments/library/include/minolab}
+        [[ " ${reach[${file%/*}]:-${included%/*}} " == *" ${included%/*} "* ]] ||
+            echo "$file:$line: ${file%/*}/ may not include $included"
+    done < <(grep -rnoE --include='*.[ch]pp' '^ *# *include *("|<(kernels|search|reports|experiments|minolab))[^">]*/[^">]*' "$@" | sort)
+}
+
+# The check must be able to fail: on a backward include, a sideways one, and a folder without a row.
+sample=$(mktemp -d)
+trap 'rm -r "$sample"' EXIT
+mkdir -p "$sample"/search/{game,new}
+printf '#include "%s.hpp"\n' kernels/board search/moves/ranker search/score/scoring >"$sample/search/game/a.cpp"
+touch "$sample/search/new/b.hpp"
+diff <(cd "$sample" && faults search) - <<'END'
+search/new/b.hpp: its folder has no row in tests/checks/includes.sh
+search/game/a.cpp:2: search/game/ may not include search/moves/ranker.hpp
+search/game/a.cpp:3: search/game/ may not include search/score/scoring.hpp
+END
+
+found=$(faults kernels search reports experiments)
+[[ -z $found ]] || { echo "$found" >&2 && exit 1; }
