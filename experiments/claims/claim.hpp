@@ -1,7 +1,6 @@
 // What an author said of a bot, what we measure, and the verdict.
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,15 +15,13 @@ std::string_view name_of(Verdict verdict);
 
 /// The values of a quantity that bear a claim out. They are set from the author's words, never from our result.
 struct Expected {
-    static constexpr double kOpen = std::numeric_limits<double>::infinity();
-
-    double low = -kOpen;
-    double high = kOpen;
+    double low = -Estimate::kOpen;
+    double high = Estimate::kOpen;
     /// Whether this is the interval of the author's own estimate, which ours need only meet.
     bool is_estimate = false;
 
-    static Expected at_least(double low) { return {low, kOpen}; }
-    static Expected at_most(double high) { return {-kOpen, high}; }
+    static Expected at_least(double low) { return {low}; }
+    static Expected at_most(double high) { return {.high = high}; }
     static Expected exactly(double figure) { return {figure, figure}; }
     /// A figure that has this relative error of its own.
     static Expected about(double figure, double error) { return {figure * (1 - error), figure * (1 + error), true}; }

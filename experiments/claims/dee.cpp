@@ -18,7 +18,7 @@ void examine(Inquiry& inquiry) {
 
     const Tally tally = game.tally();
     Estimate cleared = exact(static_cast<double>(tally.lines));
-    if (tally.deaths == 0) cleared.high = Expected::kOpen;
+    if (tally.deaths == 0) cleared.high = Estimate::kOpen;
     inquiry.add({.name = "dee clears its record in one game",
                  .figure = kRecordLines,
                  .quantity = "lines",
@@ -33,7 +33,7 @@ void examine(Inquiry& inquiry) {
          .figure = kEmptyBoards,
          .quantity = "times, in as many lines as the record",
          .expected = Expected::about(kEmptyBoards, kNormalQuantile / std::sqrt(kEmptyBoards)),
-         .measured = {std::round(kRecordLines / apart.value.value_or(Expected::kOpen)), kRecordLines / apart.high,
+         .measured = {std::round(kRecordLines / apart.value.value_or(Estimate::kOpen)), kRecordLines / apart.high,
                       kRecordLines / apart.low},
          .note = fmt::format("{} times in {} lines", with_commas(tally.empty_boards), with_commas(tally.lines))});
 }

@@ -169,8 +169,8 @@ void check_scarce_t(Inquiry& inquiry) {
                  .measured = difference(scarce.lead, usual.lead),
                  .note = fmt::format("{} games at two plies with even odds, and as many with T at a quarter: {:+.0f}, "
                                      "then {:+.0f}",
-                                     with_commas(games), usual.lead.value.value_or(Expected::kOpen),
-                                     scarce.lead.value.value_or(Expected::kOpen))});
+                                     with_commas(games), usual.lead.value.value_or(Estimate::kOpen),
+                                     scarce.lead.value.value_or(Estimate::kOpen))});
 }
 
 }  // namespace

@@ -59,21 +59,20 @@ Gallery gallery_for(const Json& result) {
     return {side(0, 16), side(1, 40)};
 }
 
-std::string strength_of(const Json& result) {
-    const auto rounded = [](const Json& lines) {
-        return lines.number() >= 1e6 ? abbreviated(lines.number(), 3) : readable(lines.number());
-    };
-    const Json low = result["interval"].at(0);
-    const Json high = result["interval"].at(1);
-    if (!result["lines_per_death"].is_number()) {
-        return low.number() > 0
-                   ? fmt::format("at least {} lines a death (the lower end of a 95% interval)", rounded(low))
-                   : "an unknown number of lines a death";
+std::string estimate_text(const Estimate& estimate, std::string_view unit) {
+    const auto rounded = [](double number) { return number >= 1e6 ? abbreviated(number, 3) : readable(number); };
+    if (!estimate.value) {
+        return estimate.low > 0
+                   ? fmt::format("at least {} {} (the lower end of a 95% interval)", rounded(estimate.low), unit)
+                   : fmt::format("an unknown number of {}", unit);
     }
-    const std::string estimate = rounded(result["lines_per_death"]) + " lines a death";
-    if (!low.is_number()) return estimate + " (no interval)";
-    return fmt::format("{} (95% interval {} {})", estimate, rounded(low),
-                       high.is_number() ? "to " + rounded(high) : "and up");
+    if (!is_known(estimate.low)) return fmt::format("{} {} (no interval)", rounded(*estimate.value), unit);
+    return fmt::format("{} {} (95% interval {} {})", rounded(*estimate.value), unit, rounded(estimate.low),
+                       is_known(estimate.high) ? "to " + rounded(estimate.high) : "and up");
+}
+
+std::string strength_of(const Json& result) {
+    return estimate_text(Estimate::read(result, "lines_per_death"), "lines a death");
 }
 
 }  // namespace minolab::reports

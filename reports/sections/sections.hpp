@@ -38,6 +38,7 @@ bool is_debug_build(const std::string& build_type);
 Gallery gallery_for(const Json& result);
 
 /// Such as "445 lines a death (95% interval 432 to 460)" or, with no estimate, its lower bound.
+std::string estimate_text(const Estimate& estimate, std::string_view unit);
 std::string strength_of(const Json& result);
 
 /// Such as "1 line" or "2,000 lines".

@@ -11,7 +11,7 @@ struct Row {
     std::string family;  ///< All that is varied but the depth. A family is a series.
     double depth;
     double cost;
-    double strength;  ///< Unknown for a row with too few deaths, which has only a lower bound.
+    Estimate strength;  ///< Only the lower bound, for a row with too few deaths.
     bool ranked;
 
     std::string name() const { return fmt::format("{} at depth {}", family, readable(depth)); }
@@ -40,8 +40,9 @@ std::vector<Row> rows_of(const Json& result) {
             family += fmt::format(", {} {}", option, option_text(json[option]));
         }
         const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
-        rows.push_back({json, family, json["depth"].number(), json["ms_per_move"].number(),
-                        ranked ? json["lines_per_death"].number() : kUnknown, ranked});
+        Estimate strength = Estimate::read(json, "lines_per_death");
+        if (!ranked) strength = {std::nullopt, strength.low};
+        rows.push_back({json, family, json["depth"].number(), json["ms_per_move"].number(), strength, ranked});
     }
     return rows;
 }
@@ -49,15 +50,14 @@ std::vector<Row> rows_of(const Json& result) {
 const Row* strongest_within(const std::vector<Row>& rows, double milliseconds) {
     const Row* best = nullptr;
     for (const Row& row : rows) {
-        if (row.cost <= milliseconds && (best == nullptr || row.strength > best->strength)) best = &row;
+        if (row.cost <= milliseconds && (best == nullptr || row.strength.value > best->strength.value)) best = &row;
     }
     return best;
 }
 
 std::string verdict_on(const Row& best, const std::vector<Row>& rows, double milliseconds) {
-    const double low = best.json["interval"].at(0).number();
     const auto rivals = std::ranges::count_if(rows, [&](const Row& row) {
-        return &row != &best && row.cost <= milliseconds && !(row.json["interval"].at(1).number() < low);
+        return &row != &best && row.cost <= milliseconds && row.strength.high >= best.strength.low;
     });
     const std::string doubt = rivals == 0 ? ""
                                           : fmt::format(", though the interval{} of {} it", rivals == 1 ? "" : "s",
@@ -110,9 +110,9 @@ Series pareto_front(std::vector<Row> rows) {
     std::ranges::sort(rows, {}, &Row::cost);
     Series front{"Pareto front", Mark::Guide};
     for (std::size_t i = 1; i < rows.size(); ++i) {
-        front.points.push_back({rows[i - 1].cost, rows[i - 1].strength});
-        front.points.push_back({rows[i].cost, rows[i - 1].strength});
-        front.points.push_back({rows[i].cost, rows[i].strength});
+        front.points.push_back({rows[i - 1].cost, rows[i - 1].strength.number()});
+        front.points.push_back({rows[i].cost, rows[i - 1].strength.number()});
+        front.points.push_back({rows[i].cost, rows[i].strength.number()});
     }
     return front;
 }
@@ -128,9 +128,8 @@ Table table_of(const std::vector<Row>& rows) {
             cells.emplace_back(row.json[key].number());
         }
         const char* const front = row.json["pareto"].is_true() ? "yes" : "no";
-        cells.insert(cells.end(),
-                     {row.strength, row.json["interval"].at(0).number(), row.json["interval"].at(1).number(),
-                      row.ranked ? front : "unranked", row.json["plies"].text()});
+        cells.insert(cells.end(), {row.strength.number(), row.strength.low, row.json["interval"].at(1).number(),
+                                   row.ranked ? front : "unranked", row.json["plies"].text()});
     }
     return table;
 }
@@ -140,8 +139,7 @@ void add_strength(const std::vector<Row>& rows, Section& section) {
     Chart chart{{"Time a move (ms)", Spacing::Log}, strength};
     Chart by_ply{{"Search depth (plies)", Spacing::Whole}, strength};
     for (const Row& row : rows) {
-        Point point{row.depth, row.strength, row.json["interval"].at(0).number()};
-        if (row.ranked) point.high = row.json["interval"].at(1).number();
+        Point point = point_at(row.depth, row.strength);
         by_ply.series_named(row.family).points.push_back(point);
         point.x = row.cost;
         point.label = readable(row.depth);

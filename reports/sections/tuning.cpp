@@ -6,13 +6,6 @@ namespace {
 
 Point figure_point(double x, const Json& figure) { return point_at(x, Estimate::read(figure)); }
 
-std::string figure_text(const Json& figure, const std::string& unit) {
-    const std::string low = readable(figure["interval"].at(0).number());
-    if (!figure["value"].is_number()) return fmt::format("at least {} {}", low, unit);
-    return fmt::format("{} {} (95% interval {} to {})", readable(figure["value"].number()), unit, low,
-                       readable(figure["interval"].at(1).number()));
-}
-
 void add_learning_curve(const Json& result, const Axis& axis, Section& section) {
     const std::vector<Json> generations = result["generations"].items();
     if (generations.empty()) return;
@@ -43,17 +36,18 @@ void describe_tuning(const Json& result, const ReportOptions& /*options*/, Secti
     const std::string quantity = result["quantity"].text();
     const Axis axis{"Strength (" + quantity + ")",
                     result["objective"].text() == "lines" ? Spacing::Log : Spacing::Linear};
+    const auto strength = [&](const Json& figure) { return estimate_text(Estimate::read(figure), quantity); };
     const Json validation = result["validation"];
     const auto generations = static_cast<double>(result["generations"].items().size());
     if (!validation.exists()) {
         section.warnings.emplace_back("The run was cut short, so the bot is not validated.");
     } else if (generations == 0) {
-        section.sentences.push_back(fmt::format("The whole bot has {}.", figure_text(validation, quantity)));
+        section.sentences.push_back(fmt::format("The whole bot has {}.", strength(validation)));
     } else {
-        section.sentences.push_back(fmt::format(
-            "After {} of the {} method, the bot has {} in {}. The start has {}.", counted(generations, "generation"),
-            result["method"].text(), figure_text(validation, quantity),
-            counted(validation["games"].number(), "unseen game"), figure_text(validation["start"], quantity)));
+        section.sentences.push_back(
+            fmt::format("After {} of the {} method, the bot has {} in {}. The start has {}.",
+                        counted(generations, "generation"), result["method"].text(), strength(validation),
+                        counted(validation["games"].number(), "unseen game"), strength(validation["start"])));
     }
     add_learning_curve(result, axis, section);
 
