@@ -135,7 +135,7 @@ Progress Solving::progress() const {
     } else if (std::isfinite(life.high)) {
         progress.note += fmt::format("{:.9g} to {:.9g} lines", life.low, life.high);
     } else {
-        progress.note += fmt::format("over {} lines", brief(life.low));
+        progress.note += life.low > 0 ? fmt::format("over {} lines", brief(life.low)) : "no bounds yet";
     }
     return progress;
 }

@@ -214,5 +214,26 @@ TEST_CASE("random options run, and repeat on every ISA and thread count", "[long
     if (cases >= kUsualCases) check_coverage(ran, info);
 }
 
+// Few games can be solved, so these have draws of their own.
+TEST_CASE("random small games are solved alike on every ISA and thread count", "[long]") {
+    Sandbox box;
+    const auto isas = box.result("info")["isas"].get<Values>();
+    Dice dice(count_from_environment("MINOLAB_SEED", 1));
+    const std::vector<Values> choices = {
+        {"--rules classic", "--rules classic-after"},
+        {"--preview 0", "--preview 1", "--preview 0 --hold on"},
+        {"", "", "--piece-odds T=0.25", "--piece-odds S=3,L=2", "--piece-odds IO=0", "--piece-odds ITSZJL=0"},
+        {"", "--bot dellacherie", "--bot dt10@depth=2@ties=scan", "--bot mino --bot ai1", "--bot kubisme@depth=1"},
+        {"", "", "--time 5ms"}};
+    for (std::uint64_t number = 0; number < count_from_environment("MINOLAB_CASES", kUsualCases); ++number) {
+        std::string line = "solve --size 4x4";
+        for (const Values& values : choices) line += " " + values[dice.roll(0, static_cast<int>(values.size()) - 1)];
+        INFO(line);
+        const std::string refusal = check_case(box, line, isas);
+        INFO(refusal);
+        CHECK(refusal.empty());
+    }
+}
+
 }  // namespace
 }  // namespace minolab::test::random_options

@@ -158,7 +158,7 @@ void check_bounds_hold(const Solved& found, double truth) {
     CHECK(found.life().high - found.life().low <= 2.1e-8 * truth);
 }
 
-TEST_CASE("after every sweep the bounds hold the reference's optimum, and they close in on it") {
+TEST_CASE("after every sweep the bounds hold the reference's optimum, and they close in on it", "[long]") {
     using enum exact::Carry;
     const std::vector<Rules> games = {four_by_four(Nothing, kEvenOdds),
                                       four_by_four(Nothing, {1, 2, 3, 4, 5, 6, 7}, Overflow::After),
