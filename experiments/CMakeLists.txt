@@ -13,7 +13,7 @@ endfunction()
 minolab_embed(bots)
 minolab_embed(rules)
 
-minolab_sources(sources io system statistics formats runner player survival exact speed live arena tuning claims)
+minolab_sources(sources io system statistics formats runner player survival exact regret speed live arena tuning claims)
 minolab_library(experiments ${sources} tasks.cpp)
 target_include_directories(minolab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(minolab_experiments

@@ -3,18 +3,24 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/arena/game_group.hpp"
+#include "experiments/regret/judging.hpp"
 #include "experiments/survival/replication.hpp"
 
 namespace minolab {
 
 TaskFactory task_factory() {
     constexpr std::size_t kMostKeptPlayers = 64;  // a tuner brings new ones without end
-    return [players = std::vector<SharedPlayer>{}, lineup = SharedLineup{}](const Json& recipe,
-                                                                            Isa isa) mutable -> std::unique_ptr<Task> {
+    return [players = std::vector<SharedPlayer>{}, lineup = SharedLineup{}, panel = std::shared_ptr<const Panel>{}](
+               const Json& recipe, Isa isa) mutable -> std::unique_ptr<Task> {
         if (recipe.at("task") == "games") {
             const Tournament tournament = Tournament::from_config(recipe.at("tournament"));
             if (!lineup || lineup->tournament() != tournament) lineup = std::make_shared<Lineup>(tournament, isa);
             return std::make_unique<GameGroup>(lineup);
+        }
+        if (recipe.at("task") == "judging") {
+            const PanelPlan plan = PanelPlan::from_config(recipe.at("panel"));
+            if (!panel || panel->plan() != plan) panel = std::make_shared<Panel>(plan, isa);
+            return std::make_unique<Judging>(panel);
         }
         const Setup setup = Setup::from_config(recipe.at("setup"));
         if (players.size() > kMostKeptPlayers) players.clear();

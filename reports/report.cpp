@@ -18,6 +18,7 @@ struct Kind {
 /// A command with figures of its own needs a row here. Any other gets a table of its numbers.
 constexpr auto kKinds = std::to_array<Kind>({
     {"sweep", "Sweep", describe_sweep},
+    {"regret", "Regret", describe_regret},
     {"endure", "Endurance", describe_endurance},
     {"survival", "Survival", describe_survival},
     {"solve", "Exact solution", describe_solution},

@@ -18,6 +18,7 @@ namespace commands::endure { Command command(); }
 namespace commands::survival { Command command(); }
 namespace commands::sweep { Command command(); }
 namespace commands::solve { Command command(); }
+namespace commands::regret { Command command(); }
 namespace commands::arena { Command command(); }
 namespace commands::tune { Command command(); }
 namespace commands::reproduce { Command command(); }
@@ -33,13 +34,13 @@ namespace commands::tetrinet { Command command(); }
 
 std::span<const Command> all_commands() {
     static const std::vector<Command> commands = {
-        commands::info::command(),        commands::features::command(), commands::analyse::command(),
-        commands::perft::command(),       commands::play::command(),     commands::endure::command(),
-        commands::survival::command(),    commands::sweep::command(),    commands::solve::command(),
-        commands::arena::command(),       commands::tune::command(),     commands::reproduce::command(),
-        commands::bench::command(),       commands::profile::command(),  commands::report::command(),
-        commands::rerun::command(),       commands::watch::command(),    commands::tbp::command(),
-        commands::blockbattle::command(), commands::tetrinet::command(),
+        commands::info::command(),      commands::features::command(),    commands::analyse::command(),
+        commands::perft::command(),     commands::play::command(),        commands::endure::command(),
+        commands::survival::command(),  commands::sweep::command(),       commands::solve::command(),
+        commands::regret::command(),    commands::arena::command(),       commands::tune::command(),
+        commands::reproduce::command(), commands::bench::command(),       commands::profile::command(),
+        commands::report::command(),    commands::rerun::command(),       commands::watch::command(),
+        commands::tbp::command(),       commands::blockbattle::command(), commands::tetrinet::command(),
     };
     return commands;
 }

@@ -50,15 +50,17 @@ Json configure(const Command& command, Arguments arguments) {
 void check_outputs(const Arguments& arguments) {
     if (arguments.has("json") && arguments.has("csv"))
         throw InputError("give either --json or --csv; --out FILE also saves the JSON");
-    std::vector<std::string> others = {"operands", "bot", "opponent", "rules", "board_file", "queue_file", "baseline"};
+    std::vector<std::string> others = {"operands", "bot",        "opponent",   "judge",   "played_by",
+                                       "rules",    "board_file", "queue_file", "baseline"};
     for (const char* name : {"checkpoint", "out", "out_bot", "record", "report", "fumen"}) {
         const std::optional<std::string> path = arguments.find(name);
         if (!path) continue;
         at_place(Flag::spelt(name), [&] { check_writable(*path); });
         for (const std::string& other : others) {
             const auto is_same = [&](const std::string& one) {
+                const bool is_bot = other == "bot" || other == "opponent" || other == "judge" || other == "played_by";
                 if (other == "bot" && outside_command_in(one)) return false;
-                return same_file(other == "bot" || other == "opponent" ? bot_source_in(one) : one, *path);
+                return same_file(is_bot ? bot_source_in(one) : one, *path);
             };
             if (std::ranges::none_of(arguments.all(other), is_same)) continue;
             throw InputError(fmt::format("{} would overwrite {}, which the command also uses; name another file",

@@ -5,93 +5,29 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/goals.hpp"
+#include "experiments/cli/grid.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
-#include "experiments/cli/setups.hpp"
-#include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
 
 namespace minolab::commands::sweep {
 namespace {
 
-/// Every game and bot option of a row, under the name of its flag.
-Json options_of(const Setup& setup) {
-    Json options = {{"bot", setup.bot.name}, {"rules", setup.rules.name}};
-    options.update(settings_json(setup.rules));
-    options["seed"] = setup.seed.value;
-    options.update(settings_json(setup.bot.search));
-    return options;
-}
-
-std::vector<std::string> varied_options(const std::vector<Setup>& setups) {
-    std::vector<Json> rows(setups.size());
-    std::ranges::transform(setups, rows.begin(), options_of);
-    std::vector<std::string> varied;
-    for (const auto& option : rows.front().items()) {
-        // The default death differs from bot to bot and from size to size, but is no axis of its own.
-        const auto differs = [&](const Json& a, const Json& b) {
-            const bool is_comparable = option.key() != "death" || (a["bot"] == b["bot"] && a["size"] == b["size"]);
-            return is_comparable && a[option.key()] != b[option.key()];
-        };
-        if (std::adjacent_find(rows.begin(), rows.end(), differs) != rows.end()) varied.push_back(option.key());
-    }
-    return varied;
-}
-
 void configure(const Arguments& arguments, Json& config) {
-    Arguments grid = arguments;
-    const bool has_depths = grid.has("depth") || grid.has("nodes") || grid.has("move_time");
-    const std::string depths = arguments.find("depths").value_or(has_depths ? "" : "1..8");
-    if (arguments.has("depths") || !has_depths) add_depths(depths, grid);
     if (!has_budget(config)) config["time"] = 30.0;
-    for (const Setup& setup : resolve_setups(grid)) config["rows"].push_back(setup.to_config());
+    configure_grid(arguments, config);
 }
-
-std::string cell_text(const Json& value) { return value.is_null() ? "-" : Node::from_json(value, "").as_option_text(); }
 
 Json run(Json& config, Session& session) {
-    std::vector<Setup> setups;
-    for (const Json& row : config.at("rows")) refuse_endless_search(setups.emplace_back(Setup::from_config(row)));
-    if (setups.empty()) throw InputError("the sweep has no rows");
+    const std::vector<Setup> setups = read_grid(config);
     const Goal goal = read_goal(config);
     Sweep sweep(setups, session.isa(), read_method(config), goal,
                 goal.is_timed ? std::optional(config["time"].get<double>()) : std::nullopt);
     session.run_long(sweep, config);
 
-    const std::vector<std::string> varied = varied_options(setups);
-    Json rows = Json::array();
-    for (const Json& measured : sweep.result()) {
-        const Json options = options_of(setups[rows.size()]);
-        Json& row = rows.emplace_back(Json{{"label", ""}, {"bot", options["bot"]}, {"depth", options["depth"]}});
-        std::string label = options["bot"];
-        for (const std::string& name : varied) {
-            row[name] = options[name];
-            if (name != "bot" && !options[name].is_null())
-                label += fmt::format("@{}={}", name, cell_text(options[name]));
-        }
-        row["label"] = label;
-        row.update(measured);
-    }
-    return {{"statistics", kStatisticsRevision},
-            {"method", config["method"]},
-            {"varied", varied},
-            {"rows", std::move(rows)}};
-}
-
-/// A table whose rows start with what tells them apart.
-template <class Cells>
-std::string rows_table(const Json& result, const TextRow& titles, Cells cells_of) {
-    std::vector<std::string> keys = result["varied"];
-    std::erase(keys, "depth");
-    keys.emplace_back("depth");
-    std::vector<TextRow> table = {keys};
-    table[0].insert(table[0].end(), titles.begin(), titles.end());
-    for (const Json& row : result["rows"]) {
-        TextRow& line = table.emplace_back();
-        for (const std::string& key : keys) line.push_back(cell_text(row[key]));
-        for (const std::string& cell : cells_of(row)) line.push_back(cell);
-    }
-    return text_table(table, keys.size() + 1);
+    Json result = {{"method", config["method"]}};
+    result.update(labelled_rows(setups, sweep.result()));
+    return result;
 }
 
 TextRow cost_cells(const Json& row) {
@@ -154,7 +90,7 @@ Command command() {
                  "minolab sweep --size 10x10 --depths 1..2 --method splitting --precision 0.2"},
             .setups = Setups::Grid,
             .may_change = {"pieces", "deaths", "precision", "time"},
-            .flags = {{"depths", "LIST", "such as 1..8 (the default) or 1,2,4"},
+            .flags = {depths_flag(),
                       {"time", "T", "for all rows together (default: 30s, without another budget)", time_flag},
                       {"pieces", "N", "for each row", count_flag},
                       {"deaths", "N", "games to finish for each row (direct only)", count_flag},

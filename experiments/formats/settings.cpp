@@ -229,8 +229,9 @@ void fit_options_to_searcher(BotSpec& bot) {
         if (kind.takes(setting.name) || setting.read(bot.search) == setting.read({})) continue;
         std::string flag(setting.name);
         std::ranges::replace(flag, '_', '-');
-        throw InputError(
-            fmt::format("--search {} has no --{}; leave that out, or give another --search", kind.name, flag));
+        const Json usual = setting.read({});
+        throw InputError(fmt::format("--search {} has no --{}; {}, or give another --search", kind.name, flag,
+                                     usual.is_null() ? "leave it out" : "leave it at " + usual.dump()));
     }
 }
 

@@ -88,7 +88,7 @@ std::string Json::text() const {
     if (!is_list()) return value_ ? scalar_text(*value_) : "";
     std::vector<std::string> parts;
     for (const nlohmann::json& item : *value_) parts.push_back(scalar_text(item));
-    return joined(parts, ",");
+    return join(parts, ",");
 }
 
 }  // namespace minolab::reports

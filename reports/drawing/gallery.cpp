@@ -65,13 +65,13 @@ void draw_legend(Canvas& canvas, bool has_piece) {
 std::string text_of(const std::vector<Square>& cells) {
     std::vector<std::string> parts(cells.size());
     std::ranges::transform(cells, parts.begin(), [](Square cell) { return fmt::format("{},{}", cell.x, cell.y); });
-    return joined(parts, " ");
+    return join(parts, " ");
 }
 
 Table Gallery::table() const {
     Table table{{"Picture", "Board", "Cells of the piece (x,y)"}};
     for (const BoardPicture& picture : pictures) {
-        table.rows.push_back({joined(picture.caption, ", "), picture.board, text_of(picture.piece)});
+        table.rows.push_back({join(picture.caption, ", "), picture.board, text_of(picture.piece)});
     }
     return table;
 }

@@ -69,7 +69,7 @@ std::string page_of(const std::vector<Section>& sections) {
         for (const std::string& warning : section.warnings) {
             html += fmt::format("<p class=\"warning\"><b>Warning.</b> {}</p>\n", escaped(warning));
         }
-        html += fmt::format("<p class=\"finding\">{}</p>\n", escaped(joined(section.sentences, " ")));
+        html += fmt::format("<p class=\"finding\">{}</p>\n", escaped(join(section.sentences, " ")));
         for (const Table& table : section.tables) html += table.html();
         for (const Figure& figure : section.figures) {
             html += html_of(figure, ++figures, section.command);

@@ -24,7 +24,7 @@ std::string family_of(const Json& player) {
     std::erase_if(parts, [](const std::string& part) {
         return part.starts_with("depth=") || part.starts_with("nodes=") || part.starts_with("move_time=");
     });
-    return joined(parts, "@");
+    return join(parts, "@");
 }
 
 /// Left out unless the players differ in that key.
@@ -119,7 +119,7 @@ void describe_arena(const Json& result, const ReportOptions& options, Section& s
     }
     section.add("Ratings", "The difference between two ratings is the Elo between those bots.", ratings);
     for (const Json& game : result["record"]["games"].items())
-        describe_match(game, gallery_for(result), options, section);
+        describe_match(game, gallery_for(result["config"]), options, section);
 }
 
 }  // namespace minolab::reports

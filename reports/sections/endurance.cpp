@@ -39,7 +39,7 @@ void add_deaths(const Json& result, Section& section) {
     std::vector<Json> deaths = result["death_records"].items();
     deaths.resize(std::min(deaths.size(), kDeathsShown));
     for (const Json& death : deaths) {
-        Gallery gallery = gallery_for(result);
+        Gallery gallery = gallery_for(result["config"]);
         const std::vector<Json> steps = death["steps"].items();
         for (std::size_t left = std::min(steps.size(), kBoardsShown); left > 0; --left) {
             const Json& step = steps[steps.size() - left];

@@ -27,7 +27,7 @@ std::string setting_of(const Source& source) {
     if (machine["ranks"].number() > 1) add("", machine["ranks"], " ranks");
     add("minolab ", machine["version"]);
     if (!source.name.empty()) parts.push_back(source.name);
-    return joined(parts, " · ");
+    return join(parts, " · ");
 }
 
 std::string command_of(const Source& source) {
@@ -50,8 +50,8 @@ std::vector<std::string> warnings_about(const Source& source) {
     return warnings;
 }
 
-Gallery gallery_for(const Json& result) {
-    const std::vector<std::string> sides = split(result["config"]["rules"]["size"].text(), 'x');
+Gallery gallery_for(const Json& config) {
+    const std::vector<std::string> sides = split(config["rules"]["size"].text(), 'x');
     if (sides.size() != 2) return {};
     const auto side = [&](int index, long most) {
         return static_cast<int>(std::clamp(std::strtol(sides[index].c_str(), nullptr, 10), 4L, most));

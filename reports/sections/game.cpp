@@ -230,7 +230,7 @@ void describe_game(const Json& result, const ReportOptions& options, Section& se
     section.sentences.push_back(fmt::format("It cleared {} with {}, and {}.", counted(result["lines"].number(), "line"),
                                             counted(result["pieces"].number(), "piece"),
                                             died ? "died" : "was alive at the end"));
-    Gallery last_board = gallery_for(result);
+    Gallery last_board = gallery_for(result["config"]);
     last_board.pictures.push_back({result["board"].text()});
     const Record record = result["record"].exists() ? Record::read(result["record"]) : Record{};
     if (record.placements.empty() || record.reels.empty()) {
@@ -279,10 +279,10 @@ void describe_match(const Json& game, Gallery last_boards, const ReportOptions& 
     const Json winner = game["seats"].at(game["winner"].whole(0, static_cast<int>(seats.size())))["name"];
     const std::string ending =
         fmt::format("{} after {}: {}", game["winner"].exists() ? winner.text() + " wins" : "A draw",
-                    counted(game["rounds"].number(), "round"), joined(endings, ", "));
+                    counted(game["rounds"].number(), "round"), join(endings, ", "));
     section.add(title, ending + ". Solid rows are dark.", last_boards);
     section.figures.back().widget =
-        replay_widget("[" + joined(seats, ",") + "]", 0, last, options.focus, ending, section.figures.back().svg);
+        replay_widget("[" + join(seats, ",") + "]", 0, last, options.focus, ending, section.figures.back().svg);
     for (std::size_t i = 0; i < records.size(); ++i) {
         if (records[i].reels.empty() || records[i].terms.empty()) continue;
         add_scores(records[i], section,

@@ -34,7 +34,7 @@ Table candidates_table(const std::vector<Json>& candidates) {
 }
 
 void add_candidates(const Json& result, const std::vector<Json>& candidates, Section& section) {
-    Gallery gallery = gallery_for(result);
+    Gallery gallery = gallery_for(result["config"]);
     gallery.crops = true;
     Chart shares = empty_shares();
     for (std::size_t i = 0; i < std::min(candidates.size(), kPictures); ++i) {
@@ -68,7 +68,7 @@ void add_depths(const Json& result, Section& section) {
 }
 
 void add_board(const Json& result, Table table, Section& section) {
-    Gallery gallery = gallery_for(result);
+    Gallery gallery = gallery_for(result["config"]);
     gallery.crops = true;
     gallery.pictures.push_back({result["board"].text()});
     section.add("The board", "", gallery, std::move(table));
@@ -79,12 +79,14 @@ void add_board(const Json& result, Table table, Section& section) {
 void describe_analysis(const Json& result, const ReportOptions& /*options*/, Section& section) {
     const std::vector<Json> candidates = result["candidates"].items();
     if (candidates.empty()) {
-        section.sentences.push_back(fmt::format("With the queue {}, every placement loses.", result["queue"].text()));
+        const std::string why = result["stopped"].exists() ? result["stopped"].text() : "every placement loses";
+        section.sentences.push_back(fmt::format("With the queue {}, {}.", result["queue"].text(), why));
         return add_board(result, {}, section);
     }
     section.sentences.push_back(fmt::format("With the queue {}, the best move is worth {}, found in {}.",
                                             result["queue"].text(), readable(result["value"].number(), 5),
                                             counted(result["evaluations"].number(), "evaluation")));
+    if (result["stopped"].exists()) section.warnings.push_back("It stopped early: " + result["stopped"].text() + ".");
     if (candidates.size() > 1) {
         const double lead = candidates[0]["value"].number() - candidates[1]["value"].number();
         section.sentences.push_back(lead == 0 ? "It ties with the next."

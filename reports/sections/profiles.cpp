@@ -207,7 +207,7 @@ std::string caches_of(const Json& context) {
                                                              : "",
                                      readable(cache["size"].number() / 1024)));
     }
-    return joined(caches, ", ");
+    return join(caches, ", ");
 }
 
 Table machines_of(std::span<const Profile> profiles) {

@@ -9,6 +9,7 @@
 namespace minolab::reports {
 
 void describe_sweep(const Json& result, const ReportOptions& options, Section& section);
+void describe_regret(const Json& result, const ReportOptions& options, Section& section);
 void describe_endurance(const Json& result, const ReportOptions& options, Section& section);
 void describe_survival(const Json& result, const ReportOptions& options, Section& section);
 void describe_solution(const Json& result, const ReportOptions& options, Section& section);
@@ -34,8 +35,11 @@ std::string command_of(const Source& source);
 std::vector<std::string> warnings_about(const Source& source);
 bool is_debug_build(const std::string& build_type);
 
-/// An empty gallery for the result's field.
-Gallery gallery_for(const Json& result);
+/// All that tells a row of a sweep from the others, but for its depth.
+std::string family_of(const Json& row, const Json& result);
+
+/// An empty gallery for the field of a configuration's rules.
+Gallery gallery_for(const Json& config);
 
 /// Such as "445 lines a death (95% interval 432 to 460)" or, with no estimate, its lower bound.
 std::string estimate_text(const Estimate& estimate, std::string_view unit);

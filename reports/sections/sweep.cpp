@@ -21,28 +21,17 @@ struct Row {
 std::string option_text(const Json& value) {
     std::vector<std::string> parts;
     for (const auto& [name, part] : value.members()) parts.push_back(name + "=" + part.text());
-    return parts.empty() ? value.text() : joined(parts, ",");
+    return parts.empty() ? value.text() : join(parts, ",");
 }
 
 std::vector<Row> rows_of(const Json& result) {
-    const std::vector<Json> all = result["rows"].items();
     std::vector<Row> rows;
-    for (const Json& json : all) {
-        std::string family = json["bot"].text();
-        for (const Json& varied : result["varied"].items()) {
-            const std::string option = varied.text();
-            // An option that goes with the bot says nothing that its name does not.
-            const auto differs = [&](const Json& other) {
-                return other["bot"].text() == json["bot"].text() &&
-                       option_text(other[option]) != option_text(json[option]);
-            };
-            if (option == "depth" || !json[option].exists() || std::ranges::none_of(all, differs)) continue;
-            family += fmt::format(", {} {}", option, option_text(json[option]));
-        }
+    for (const Json& json : result["rows"].items()) {
         const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
         Estimate strength = Estimate::read(json, "lines_per_death");
         if (!ranked) strength = {std::nullopt, strength.low};
-        rows.push_back({json, family, json["depth"].number(), json["ms_per_move"].number(), strength, ranked});
+        rows.push_back(
+            {json, family_of(json, result), json["depth"].number(), json["ms_per_move"].number(), strength, ranked});
     }
     return rows;
 }
@@ -167,6 +156,21 @@ Chart by_depth(const std::vector<Row>& rows, std::string_view key, const Axis& a
 
 }  // namespace
 
+std::string family_of(const Json& row, const Json& result) {
+    std::string family = row["bot"].text();
+    for (const Json& varied : result["varied"].items()) {
+        const std::string option = varied.text();
+        // An option that goes with the bot says nothing that its name does not.
+        const auto differs = [&](const Json& other) {
+            return other["bot"].text() == row["bot"].text() && option_text(other[option]) != option_text(row[option]);
+        };
+        if (option == "depth" || !row[option].exists() || std::ranges::none_of(result["rows"].items(), differs))
+            continue;
+        family += fmt::format(", {} {}", option, option_text(row[option]));
+    }
+    return family;
+}
+
 void describe_sweep(const Json& result, const ReportOptions& /*options*/, Section& section) {
     if (!result["rows"].is_list()) throw UnusableFile("this sweep has no rows");
     const std::vector<Row> rows = rows_of(result);
@@ -174,7 +178,7 @@ void describe_sweep(const Json& result, const ReportOptions& /*options*/, Sectio
     for (const Row& row : rows) {
         if (std::ranges::count(bots, row.json["bot"].text()) == 0) bots.push_back(row.json["bot"].text());
     }
-    section.title = "Sweep: " + shortened(joined(bots, ", "), 80);
+    section.title = "Sweep: " + shortened(join(bots, ", "), 80);
     // Whatever is not varied is the same in every row.
     const Json first = result["config"]["rows"].at(0);
     std::vector<std::string> shared;
@@ -184,7 +188,7 @@ void describe_sweep(const Json& result, const ReportOptions& /*options*/, Sectio
     }
     if (result["method"].exists()) shared.push_back(result["method"].text() + " method");
     shared.push_back(section.setting);
-    section.setting = joined(shared, " · ");
+    section.setting = join(shared, " · ");
     if (shared[0].starts_with("size")) section.title += " on " + first["rules"]["size"].text();
     summarise(rows, section);
     add_strength(rows, section);

@@ -37,7 +37,7 @@ Timing named(const std::string& run_name) {
     };
     // The short list repeats kernels in their usual setting.
     if (parts.size() == 3 && parts[0] == "rates") parts = {parts[1], parts[2], "lanes:16", "batch:512"};
-    Timing timing{joined(parts, "/")};
+    Timing timing{join(parts, "/")};
     if (parts.size() == 4 && number(2, "lanes:") > 0 && number(3, "batch:") > 0) {
         timing = {timing.name, parts[0], parts[1], number(2, "lanes:"), number(3, "batch:")};
     } else if (parts.size() == 3 && parts[0] == "search" && number(2, "threads:") > 0) {

@@ -26,7 +26,6 @@ std::string readable(double value, int digits = 3);
 /// Such as 0.5, 20k, 3M or 10⁻⁶, for the ticks of an axis.
 std::string abbreviated(double value, int digits = 6);
 
-inline constexpr auto& joined = join;
 /// Without an empty last part.
 std::vector<std::string> split(std::string_view text, char separator);
 

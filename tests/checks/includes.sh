@@ -31,6 +31,7 @@ experiments/runner          experiments/system experiments/statistics experiment
 experiments/player          experiments/runner
 experiments/survival        experiments/player
 experiments/exact           experiments/survival
+experiments/regret          experiments/player
 experiments/speed           experiments/survival
 experiments/live/protocols  experiments/player
 experiments/live/tetrinet   experiments/player
@@ -38,7 +39,7 @@ experiments/live/watch      experiments/player
 experiments/arena           experiments/live/protocols
 experiments/tuning          experiments/survival experiments/arena
 experiments/claims          experiments/survival experiments/arena
-experiments/cli             experiments/exact experiments/speed experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
+experiments/cli             experiments/exact experiments/regret experiments/speed experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
 experiments/library/include/minolab
 experiments/library         experiments/cli experiments/library/include/minolab
 experiments                 experiments/library

@@ -47,6 +47,11 @@ std::vector<RandomCommand> random_commands() {
          {{"schedule", {"gauntlet"}}, {"players", {"2", "3"}}},
          2,
          3},
+        {"regret",
+         {"--positions 6 --judge dt20", "--positions 3 --judge dellacherie@depth=2@widths=2 --played-by dt10"},
+         {},
+         1,
+         2},
     };
 }
 

@@ -21,11 +21,11 @@ std::string runs(std::string_view name, const std::vector<double>& nanoseconds, 
                            R"("items_per_second":{},"cycles":{}}})",
                            name, time, time * cpu_share, 1e9 / time, 3 * time);
     });
-    return joined(entries, ",");
+    return join(entries, ",");
 }
 
 Source profile_of(const std::string& name, const std::vector<std::string>& entries, std::string_view context = "") {
-    return Source::parse(name, fmt::format(R"({{"context":{{{}}},"benchmarks":[{}]}})", context, joined(entries, ",")));
+    return Source::parse(name, fmt::format(R"({{"context":{{{}}},"benchmarks":[{}]}})", context, join(entries, ",")));
 }
 
 }  // namespace
@@ -151,7 +151,7 @@ TEST_CASE("thread scaling is the time on one thread over the time on many") {
 
 TEST_CASE("debug builds, emulators and busy machines are warned of") {
     const auto warnings = [](std::string_view context, double cpu_share = 1) {
-        return joined(make_report({profile_of("a", {runs(kScalar, {1}, cpu_share)}, context)}).warnings, " ");
+        return join(make_report({profile_of("a", {runs(kScalar, {1}, cpu_share)}, context)}).warnings, " ");
     };
     CHECK(has(warnings(R"("build_type":"Debug")"), "debug build"));
     CHECK(has(warnings(R"("library_build_type":"debug")"), "debug build"));

@@ -34,7 +34,7 @@ std::size_t count_of(const std::string& text, std::string_view part) {
 }
 
 Report sweep_of(const std::vector<std::string>& rows) {
-    return make_report({result_of("sweep", fmt::format(R"("rows":[{}])", joined(rows, ",")))});
+    return make_report({result_of("sweep", fmt::format(R"("rows":[{}])", join(rows, ",")))});
 }
 
 }  // namespace
@@ -186,7 +186,7 @@ TEST_CASE("missing, null and mistyped values never put a non-number into a drawi
         "ladder":[@,{"level":"death","per_line":0.1,"chance":@}],"interval":[@,@],"board":@,"terms":[{"share":@},{"share":1}],
         "candidates":[@,{"cells":[[@,@]],"terms":[{"share":@}]}],"depths":[@,{"depth":@,"evaluations":@}],
         "death_records":[@,{"steps":[@,{"cells":@}]}])";
-    const Report report = make_report({result_of(command, joined(split(keys, '@'), odd))});
+    const Report report = make_report({result_of(command, join(split(keys, '@'), odd))});
     CHECK(has(report.html, "</html>"));
     for (const NamedFile& file : report.figures) {
         INFO(file.name << " with " << odd);
