@@ -6,6 +6,7 @@ option(MINOLAB_BENCH "Build minolab-bench, which `minolab profile` needs" ON)
 option(MINOLAB_FUZZ "Build minolab-fuzz, with clang and the tests" OFF)
 option(MINOLAB_INSTALL "Add the rules to install minolab" ${PROJECT_IS_TOP_LEVEL})
 option(MINOLAB_MPI "Spread long runs over machines, if MPI is found" ON)
+option(MINOLAB_QUICK "Build in half the time, to try it here: the kernels of this CPU alone, and commands unoptimised" OFF)
 option(MINOLAB_UNITY "Compile source files in batches: a clean build takes half the time, a rebuild longer" ON)
 option(MINOLAB_WERROR "Treat warnings as errors" OFF)
 set(MINOLAB_ISAS "" CACHE STRING "Build only these kernels beside the scalar ones: sse42, avx2, avx512, neon; empty for all")
@@ -25,7 +26,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD ${MINOLAB_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+# Large batches, since each compiles the JSON library anew. A static library need not wait for those that it links.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 64)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -46,6 +49,10 @@ add_library(minolab_options INTERFACE)
 # Fused multiply-adds would make the statistics differ in their last digit from one CPU family to another.
 target_compile_options(minolab_options INTERFACE -Wall -Wextra -Wshadow -ffp-contract=off
                        $<$<BOOL:${MINOLAB_WERROR}>:-Werror>)
+
+# For JSON, text and drawing, which full optimisation only makes slow to build. An install does not take -O0, since the
+# linker would give those copies of templates to the code that runs for every move.
+set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${MINOLAB_QUICK}>,-O0,-O1>>)
 
 # Lists the source files of these subfolders, and of theirs.
 function(minolab_sources variable)

@@ -20,8 +20,8 @@ target_link_libraries(minolab_experiments
   PUBLIC minolab_reports minolab_search nlohmann_json::nlohmann_json
   PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
 
-# Nearly all of this is JSON and text, which full optimisation only makes slow to build. These run for every move.
-target_compile_options(minolab_experiments PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(minolab_experiments PRIVATE ${light_optimisation})
+# These run for every move.
 minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> player/play.cpp survival/replication.cpp survival/stream.cpp)
 # Boost.Asio brings system headers whose macros no other file should meet.
 minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON live/tetrinet/connection.cpp)
@@ -48,8 +48,7 @@ minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON cli/terminal.cpp)
 target_link_libraries(minolab_commands PUBLIC minolab_experiments PRIVATE minolab_options CLI11::CLI11 fmt::fmt TBB::tbb)
 target_compile_definitions(minolab_commands PUBLIC MINOLAB_VERSION="${PROJECT_VERSION}" MINOLAB_BUILD_TYPE="$<CONFIG>"
                            MINOLAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-# Commands only parse, call and print. Not -O0, since the linker gives their copies of templates to the libraries too.
-target_compile_options(minolab_commands PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(minolab_commands PRIVATE ${light_optimisation})
 
 add_executable(minolab main.cpp)
 target_link_libraries(minolab PRIVATE minolab_options minolab_commands)

@@ -6,6 +6,15 @@ if(MINOLAB_TESTS)
   target_link_libraries(minolab_reference PUBLIC minolab_kernels PRIVATE minolab_options)
 endif()
 
+if(MINOLAB_QUICK AND NOT MINOLAB_ISAS)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null OUTPUT_VARIABLE native ERROR_QUIET)
+  if(native MATCHES __AVX512BITALG__)
+    set(MINOLAB_ISAS avx512)
+  elseif(native MATCHES __AVX2__)
+    set(MINOLAB_ISAS avx2)
+  endif()
+endif()
+
 # Compiles the one vector source for an instruction set. An empty ARCH means one lane, without xsimd.
 function(minolab_add_isa name enum arch bytes)
   if(arch AND MINOLAB_ISAS AND NOT name IN_LIST MINOLAB_ISAS)

@@ -9,5 +9,4 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 minolab_library(reports ${sources})
 target_include_directories(minolab_reports PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(minolab_reports PUBLIC nlohmann_json::nlohmann_json fmt::fmt PRIVATE Boost::headers)
-# Drawing takes milliseconds. Optimising it harder would only lengthen the build.
-target_compile_options(minolab_reports PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(minolab_reports PRIVATE ${light_optimisation})

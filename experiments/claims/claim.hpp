@@ -31,7 +31,7 @@ struct Expected {
 };
 
 /// A count, or anything else that has no error.
-inline Estimate exact(double value) { return {value, value, value, 0}; }
+inline Estimate without_error(double value) { return {value, value, value, 0}; }
 
 struct Claim {
     std::string name;                ///< The claim in a few words.

@@ -17,7 +17,7 @@ void examine(Inquiry& inquiry) {
     inquiry.finish(game);
 
     const Tally tally = game.tally();
-    Estimate cleared = exact(static_cast<double>(tally.lines));
+    Estimate cleared = without_error(static_cast<double>(tally.lines));
     if (tally.deaths == 0) cleared.high = Estimate::kOpen;
     inquiry.add({.name = "dee clears its record in one game",
                  .figure = kRecordLines,

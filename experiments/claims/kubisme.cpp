@@ -63,7 +63,7 @@ void check_log(Inquiry& inquiry) {
                          .figure = figure,
                          .quantity = quantity,
                          .expected = Expected::exactly(figure),
-                         .measured = exact(measured),
+                         .measured = without_error(measured),
                          .note = pass.depth > 3 ? "given the original's random pieces" : "an empty field, I then O"});
         };
         add("score", kScores[pass.depth - 1], player->bot().scale().in_weight_units(pass.best.value));

@@ -2,6 +2,10 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+if(MINOLAB_QUICK)
+  install(CODE [[message(FATAL_ERROR "This is the demo's quick build, for this CPU alone. Run ./run build first.")]])
+endif()
+
 set(programs minolab)
 if(MINOLAB_BENCH)
   list(APPEND programs minolab-bench)

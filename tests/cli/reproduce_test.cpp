@@ -12,8 +12,8 @@ TEST_CASE("a claim holds or fails only when the whole interval says so") {
     CHECK(even.judge({0.58, 0.53, 0.63}) == Verdict::Undecided);
     CHECK(even.judge({0.7, 0.65, 0.75}) == Verdict::Fails);
     CHECK(even.judge({}) == Verdict::Undecided);
-    CHECK(Expected::exactly(255).judge(exact(255)) == Verdict::Holds);
-    CHECK(Expected::exactly(255).judge(exact(254)) == Verdict::Fails);
+    CHECK(Expected::exactly(255).judge(without_error(255)) == Verdict::Holds);
+    CHECK(Expected::exactly(255).judge(without_error(254)) == Verdict::Fails);
 }
 
 TEST_CASE("an author's own estimate holds when a telling interval meets it") {
