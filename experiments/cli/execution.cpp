@@ -89,7 +89,7 @@ std::string present(const Command& command, const Arguments& arguments, const Js
 }
 
 /// Tries every output, so that a failure of one does not lose the result.
-bool deliver(const Command& command, const Arguments& arguments, Json result, const Show& show) {
+bool deliver(const Command& command, const Arguments& arguments, Json result, const ShowResult& show) {
     bool is_delivered = true;
     const auto save = [&](const char* flag, const auto& content) {
         try {
@@ -118,7 +118,7 @@ ExitStatus perform(const Command& command, const Arguments& arguments, Isa isa, 
 
 }  // namespace
 
-ExitStatus run_command(const std::vector<std::string>& words, const Cluster* cluster, const Show& show) {
+ExitStatus run_command(const std::vector<std::string>& words, const Cluster* cluster, const ShowResult& show) {
     const Invocation invocation = parse_command_line({words.begin() + 1, words.end()});
     if (invocation.command == nullptr) {
         show(invocation.answer, Json());

@@ -144,20 +144,20 @@ TEST_CASE("Kubisme scores singles, skips, perfect clears and T-spins by its own 
         side.play(rules, move);
         return std::array<std::int64_t, 3>{side.counters.points, side.counters.combo, side.counters.skips};
     };
-    using Counts = std::array<std::int64_t, 3>;
+    using Scored = std::array<std::int64_t, 3>;
     const Move upright_i = Move::at(first_shape(Piece::I), 9, 0);
     const int t = first_shape(Piece::T);
-    CHECK(after("#########.", upright_i) == Counts{4, 2, 1});
-    CHECK(after("#########./#########.", upright_i) == Counts{9, 3, 1});
-    CHECK(after("#........./#########./#########./#########./#########.", upright_i) == Counts{16, 3, 2});
-    CHECK(after("#########./#########./#########./#########.", upright_i) == Counts{24, 3, 1});
-    CHECK(after("#.........", upright_i) == Counts{4, 0, 1});
-    CHECK(after("", Move{}) == Counts{4, 0, 0});
-    CHECK(after("####....../###...####/####.#####", Move::at(t + 3, 3, 0)) == Counts{16, 3, 2});
-    CHECK(after("#........./###...####/####.#####", Move::at(t + 3, 3, 0)) == Counts{9, 3, 1});
+    CHECK(after("#########.", upright_i) == Scored{4, 2, 1});
+    CHECK(after("#########./#########.", upright_i) == Scored{9, 3, 1});
+    CHECK(after("#........./#########./#########./#########./#########.", upright_i) == Scored{16, 3, 2});
+    CHECK(after("#########./#########./#########./#########.", upright_i) == Scored{24, 3, 1});
+    CHECK(after("#.........", upright_i) == Scored{4, 0, 1});
+    CHECK(after("", Move{}) == Scored{4, 0, 0});
+    CHECK(after("####....../###...####/####.#####", Move::at(t + 3, 3, 0)) == Scored{16, 3, 2});
+    CHECK(after("#........./###...####/####.#####", Move::at(t + 3, 3, 0)) == Scored{9, 3, 1});
     // An upright T spins only if the cell behind its nub is empty.
-    CHECK(after("####....../###...####/####.#####", Move::at(t, 4, 0)) == Counts{11, 3, 1});
-    CHECK(after("####....../####..####/####.#####", Move::at(t, 4, 0)) == Counts{9, 3, 1});
+    CHECK(after("####....../###...####/####.#####", Move::at(t, 4, 0)) == Scored{11, 3, 1});
+    CHECK(after("####....../####..####/####.#####", Move::at(t, 4, 0)) == Scored{9, 3, 1});
 }
 
 }  // namespace
