@@ -35,22 +35,18 @@ bool can_solve(const Setup& row) {
     }
 }
 
-/// The solver or, failing that, the row's weights in the deepest exact search that takes a few milliseconds.
+/// The solver or, failing that, the row's weights in a wide search that averages two plies past the known pieces.
 Named default_judge(const Setup& row) {
-    constexpr double kMostEvaluations = 5e6;
     if (can_solve(row)) return named("optimal", row, "--judge");
     Setup judge = row.bot.terms.empty() ? named("dellacherie", row, "--judge").setup : row;
-    judge.bot.search = {.widths = {kKeepAll},
-                        .samples = {kPieceCount},
-                        .nodes = {},
-                        .move_seconds = {},
-                        .death = judge.bot.search.death,
-                        .moves = judge.bot.search.moves,
-                        .lag = {}};
-    for (Setup deeper = judge;
-         ++deeper.bot.search.depth <= kMaxDepth && deeper.evaluations_per_move() <= kMostEvaluations;)
-        judge = deeper;
-    return {fmt::format("{}@depth={}@exact", judge.bot.name, judge.bot.search.depth), judge};
+    SearchOptions search;
+    search.depth = std::min(row.rules.preview + 3, kMaxDepth);
+    search.widths = {12, 6, 4, 2, 1};
+    search.samples = {kPieceCount};
+    search.death = judge.bot.search.death;
+    search.moves = judge.bot.search.moves;
+    judge.bot.search = search;
+    return {fmt::format("{}@depth={}@widths=12,6,4,2,1@samples=7", judge.bot.name, search.depth), judge};
 }
 
 /// The judge, looking no further than one preview, so that games are cheap.
@@ -162,7 +158,7 @@ Command command() {
             .may_change = {"positions", "time"},
             .flags = {depths_flag(),
                       {"judge", "BOT",
-                       "values the moves (default: optimal if the game can be solved, else a deep exact search\nwith "
+                       "values the moves (default: optimal if the game can be solved, else a wide, deep search\nwith "
                        "the first row's weights)"},
                       {"played_by", "BOT",
                        "plays the games that positions come from (default: the judge, at up to two plies)"},

@@ -25,7 +25,7 @@ Json run(Json& config, Session& session) {
                 goal.is_timed ? std::optional(config["time"].get<double>()) : std::nullopt);
     session.run_long(sweep, config);
 
-    Json result = {{"method", config["method"]}};
+    Json result = {{"method", config["method"]}, {"statistics", kStatisticsRevision}};
     result.update(labelled_rows(setups, sweep.result()));
     return result;
 }

@@ -230,7 +230,7 @@ void fit_options_to_searcher(BotSpec& bot) {
         std::string flag(setting.name);
         std::ranges::replace(flag, '_', '-');
         const Json usual = setting.read({});
-        throw InputError(fmt::format("--search {} has no --{}; {}, or give another --search", kind.name, flag,
+        throw InputError(fmt::format("--search {} has no --{}; {}, or give --search expectimax", kind.name, flag,
                                      usual.is_null() ? "leave it out" : "leave it at " + usual.dump()));
     }
 }

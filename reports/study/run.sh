@@ -33,6 +33,34 @@ part_survival() {
     draw survival strength-by-ply survival-depth
 }
 
+# agree LIVES REGRETS: Spearman's correlation between the rows' lives and their regrets, least regret first.
+agree() {
+    jq --null-input --slurpfile lives "results/$1.json" --slurpfile regrets "results/$2.json" '
+        def ranks: sort as $sorted | map(. as $one | $sorted | indices($one) | add / length);
+        [([$lives[0].rows[].lines_per_death] | ranks), ([-$regrets[0].rows[].regret] | ranks)] | transpose
+        | length as $n | {rows: $n, rank_correlation: (1 - 6 * (map(pow(.[0] - .[1]; 2)) | add) / ($n * ($n * $n - 1)))}'
+}
+
+part_optimum() {
+    local game=(--size 4x6 --preview 0 --seed 109)
+    local rows=(--bot dellacherie --bot el-tetris --bot bcts --bot dt10 --bot dt20)
+    save optimum solve --size 4x6 --preview 0 "${rows[@]}" --depths 1..3 --exact
+    rows+=(--depths 1..8 --widths "6,3,1" --samples "7,3,2,1")
+    save optimum-lives sweep "${game[@]}" "${rows[@]}" --deaths 2000
+    save optimum-regret regret "${game[@]}" "${rows[@]}" --positions 10k
+    agree optimum-lives optimum-regret
+    save optimum-costs regret "${game[@]}" --depths 4 --widths all --widths 6,3,1 --samples 7 --samples 7,3,2,1 \
+        --positions 10k
+    draw optimum-regret regret-against-time-a-move regret-cost
+}
+
+# The rows of part_survival.
+part_judged() {
+    save judged regret --rules classic --size 10x5 --seed 110 --depths 1..8 "${beam[@]}" --positions 5000 \
+        --bot $weak --bot $classic --bot mino-deep --judge mino-deep@depth=5@widths=8,4,2,1@samples=7
+    agree survival judged
+}
+
 part_taller() {
     save taller sweep --size 10x7 --seed 102 --depths 1,2,3,4,6 --bot mino-deep --method splitting --time 80s
 }
@@ -107,7 +135,7 @@ part_billion() {
 }
 
 parts=("$@")
-((${#parts[@]} > 0)) || parts=(survival taller sampling choices tuning elo time records nodes billion)
+((${#parts[@]} > 0)) || parts=(survival optimum judged taller sampling choices tuning elo time records nodes billion)
 for part in "${parts[@]}"; do
     declare -F "part_$part" >/dev/null || { echo "There is no part named $part; see reports/study/run.sh." >&2 && exit 2; }
 done

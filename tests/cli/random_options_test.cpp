@@ -160,7 +160,8 @@ std::uint64_t count_from_environment(const char* name, std::uint64_t fallback) {
     return text == nullptr ? fallback : std::stoull(text);
 }
 
-/// Runs it on the first ISA and one thread, and repeats it on each ISA and more threads. Returns why it was refused.
+/// Runs it on the first ISA and one thread, and repeats it on more threads: on one other ISA or, in a run by name, on
+/// each. Returns why it was refused.
 std::string check_case(Sandbox& box, const std::string& line, const Values& isas) {
     const auto run = [&](const std::string& arguments) { return box.run("timeout -s KILL 100 minolab " + arguments); };
     const Finished first = run(fmt::format("{} --isa {} --threads 1 --out case.json", line, isas[0]));
@@ -170,7 +171,9 @@ std::string check_case(Sandbox& box, const std::string& line, const Values& isas
         return first.err;
     }
     CHECK(first.status == 0);
+    const std::size_t other = isas.size() == 1 ? 0 : 1 + line.size() % (isas.size() - 1);
     for (std::size_t i = 0; i < isas.size() && first.status == 0; ++i) {
+        if (i != other && std::getenv("MINOLAB_CASES") == nullptr) continue;
         const std::string again = fmt::format("rerun case.json --isa {} --threads {}", isas[i], 2 + i);
         const Finished repeated = run(again);
         INFO(again << "\n" << repeated.out << repeated.err);
