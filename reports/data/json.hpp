@@ -22,7 +22,7 @@ class Json {
 public:
     Json() = default;
     /// Throws UnusableFile.
-    static Json parse(std::string_view text);
+    static Json parse(std::string_view written);
 
     Json operator[](std::string_view key) const;
     Json at(std::size_t index) const;

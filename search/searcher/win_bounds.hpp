@@ -6,11 +6,20 @@
 
 namespace minolab {
 
-/// Calls visit(move) for each drop from above, in generation order, whether or not it stays in the field.
+/// Calls visit(move) for each Board::drop of the piece, in generation order, measuring each column only once.
 template <class Visit>
 void for_each_drop(const Board& board, int width, Piece piece, Visit visit) {
-    for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
-        for (int x = 0; x + kShapes[shape].width <= width; ++x) visit(board.drop(shape, x));
+    std::array<int, kMaxWidth + 4> heights{};
+    for (int x = 0; x < width; ++x) heights[x] = height_of(board.columns[x]);
+    for (int index = first_shape(piece); index < end_shape(piece); ++index) {
+        const Shape& shape = kShapes[index];
+        std::array<int, 4> bottoms = {kMaxHeight, kMaxHeight, kMaxHeight, kMaxHeight};
+        for (int i = 0; i < shape.width; ++i) bottoms[i] = shape.bottom(i);
+        for (int x = 0; x + shape.width <= width; ++x) {
+            int y = 0;
+            for (int i = 0; i < 4; ++i) y = std::max(y, heights[x + i] - bottoms[i]);
+            visit(Move::at(index, x, y));
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 // `regret`, against the solver's exact means and against what it promises of itself.
+#include <fmt/format.h>
 #include <csignal>
 
 #include "support/catch.hpp"
@@ -59,9 +60,10 @@ TEST_CASE("a mistake's loss is the gap between its move and the best in the judg
     REQUIRE(result["mistakes"].size() == 3);
     for (const auto& mistake : result["mistakes"]) {
         const std::string position =
-            " --board '" + mistake["board"].get<std::string>() + "' --queue " + mistake["queue"].get<std::string>();
-        const nlohmann::json judged = box.result("analyse --bot optimal" + kSolvedGame + position);
-        CHECK(box.result("analyse" + kSolvedGame + position)["move"]["cells"] == mistake["played"]["cells"]);
+            fmt::format("{} --board '{}' --queue {}", kSolvedGame, mistake["board"].get<std::string>(),
+                        mistake["queue"].get<std::string>());
+        const nlohmann::json judged = box.result("analyse --bot optimal" + position);
+        CHECK(box.result("analyse" + position)["move"]["cells"] == mistake["played"]["cells"]);
         CHECK(judged["move"]["cells"] == mistake["best"]["cells"]);
         const auto played = std::ranges::find_if(
             judged["candidates"], [&](const auto& one) { return one["cells"] == mistake["played"]["cells"]; });

@@ -1,6 +1,7 @@
 // Every fumen here was made or decoded by the npm package tetris-fumen 1.1.3.
 #include "experiments/formats/board_reader.hpp"
 
+#include <fmt/format.h>
 #include "experiments/formats/board_text.hpp"
 #include "search/base/error.hpp"
 #include "support/catch.hpp"
@@ -79,7 +80,7 @@ TEST_CASE("a line that starts with # is a comment or a row by what else it holds
                                       "####################",
                                       "# ------",
                                       "// #........."}) {
-        check_board_texts({comment + "\n" + rows, rows + comment}, "##......../###.....##");
+        check_board_texts({fmt::format("{}\n{}", comment, rows), rows + comment}, "##......../###.....##");
     }
     check_board_texts({"2\n" + rows, "# lines\n4 # to clear\nXX________ # left\nXXX_____XX# both",
                        "# # . . . . . . . . # left\n# # # . . . . . # #"},
