@@ -24,6 +24,10 @@ OptimalSearcher::OptimalSearcher(const BotSpec& spec, const Rules& rules, Isa is
     : host_(host), scale_(kValuesALine, 0) {
     if (rules.moves == MoveSet::Drop && spec.search.moves.value_or(MoveSet::Drop) != MoveSet::Drop)
         throw InputError("the optimum is that of straight drops; give --moves drop");
+    constexpr int kCellsSolvedInSeconds = 28;
+    const int carried = rules.hold || rules.preview > 0 ? 3 : 0;  // a piece is as much as three cells
+    if (SmallGame::of(rules).field.cells() + carried > kCellsSolvedInSeconds)
+        host.warn("the optimal bot solves the game before its first move, which at this size can take minutes");
     solution_ = Solution::of(rules, isa, host.cancel);
 }
 

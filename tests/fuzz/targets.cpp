@@ -15,6 +15,7 @@
 #include "experiments/live/protocols/blockbattle_bot.hpp"
 #include "experiments/live/protocols/tbp_bot.hpp"
 #include "experiments/live/tetrinet/client.hpp"
+#include "experiments/regret/regret.hpp"
 #include "experiments/survival/sweep.hpp"
 #include "experiments/system/machine.hpp"
 #include "experiments/tuning/tuning.hpp"
@@ -115,6 +116,8 @@ std::unique_ptr<Experiment> experiment_named(std::string_view name) {
     if (name == "splitting") return make_survival(Method::Splitting, player, goal, 0);
     if (name == "sweep")
         return std::make_unique<Sweep>(std::vector{setup}, best_isa(), Method::Direct, Goal{{.pieces = 3}, {}}, 1);
+    if (name == "regret")
+        return std::make_unique<Regret>(std::vector{PanelPlan{setup, setup, {}}}, std::vector{setup}, best_isa(), 40);
     if (name == "arena") return std::make_unique<Arena>(lineup, ArenaGoal{4, Sprt{}});
     if (name.starts_with("tune")) {
         const TuningPlan plan{

@@ -37,6 +37,9 @@ function makePages() {
   minolab("play --bot dt20 --pieces 1M --record million.json");
   minolab("arena --bot odd.toml --depths 1..3 --moves drop --games 60 --record arena.json --report arena.html");
   minolab("arena --rules tetrinet --bot ai1 --bot ai2 --bot ai3 --bot ai4 --players 4 --games 8 --record specials.json --report specials.html");
+  minolab("solve --size 4x4 --preview 0 --bot odd.toml --bot dt10 --depths 1..2 --out solve.json");
+  minolab("regret --size 4x6 --preview 0 --bot odd.toml --bot dt10 --widths 3,1 --samples 7,2,1 --positions 500 --out regret.json");
+  minolab("report solve.json regret.json --out exact.html");
   minolab("tune --bot odd.toml --size 10x5 --generations 4 --population 20 --ablate --out tune.json");
   for (const name of ["before", "after"]) {
     run("minolab-bench", `--benchmark_filter=^(drop|clear|feature:.*holes)/.*batch:512|1024 --benchmark_min_time=0.001 --benchmark_repetitions=3 --benchmark_out=${name}.json`);
@@ -45,7 +48,7 @@ function makePages() {
   minolab("report bounds.json point.json endure.json alive.json ladder.json analyse.json features.json tune.json --out results.html");
   minolab("report million.json --out million.html");
   minolab("report after.json cpu.json --baseline before.json --out profiles.html");
-  return ["sweep", "results", "garbage", "million", "profiles", "arena", "specials"];
+  return ["sweep", "results", "garbage", "million", "profiles", "arena", "specials", "exact"];
 }
 
 /** Runs in the page. Lists text that overlaps other text, or leaves its figure. */
