@@ -114,7 +114,7 @@ Json run(Json& config, Session& session) {
 }
 
 std::string gap_text(const Json& gap) {
-    if (gap.is_null() || gap["value"].is_null()) return "";
+    if (gap["value"].is_null()) return "";
     const Json& interval = gap["interval"];
     const bool is_clear = !interval[0].is_null() && (interval[0] > 0 || interval[1] < 0);
     return fmt::format("{:+.3g} ({}){}", gap["value"].get<double>(), interval_text(interval), is_clear ? " *" : "  ");
@@ -134,11 +134,11 @@ std::string text(const Json& result) {
     const Json& first = result["rows"][0];
     const auto word = [&](const char* key) { return printable(result[key].get<std::string>()); };
     return fmt::format(
-        "First row: {}\n{} positions from {} games of {}, judged by {} in {} ({})\n\n{}\n"
+        "First row: {}\nPlayed by {} (games: {}), and judged by {} (positions: {}), in {} ({})\n\n{}\n"
         "regret: what a move loses, in {}, as a mean over all the moves of those games.\n"
         "gap: to the row above, on the same positions; * if it is beyond the noise. Times are on one thread.\n{}",
-        setup_text(result["config"]["rows"][0]), with_commas(first["positions"]), with_commas(first["games"]),
-        word("played_by"), word("judge"), brief_time(result["seconds"]), machine_text(result["machine"]),
+        setup_text(result["config"]["rows"][0]), word("played_by"), with_commas(first["games"]), word("judge"),
+        with_commas(first["positions"]), brief_time(result["seconds"]), machine_text(result["machine"]),
         rows_table(result, {"regret", "95% interval", "gap (95% interval)", "agreement", "ms/move", "evaluations/move"},
                    regret_cells),
         word("unit"), result["caveat"].is_null() ? "" : word("caveat") + "\n");

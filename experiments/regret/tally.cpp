@@ -83,9 +83,10 @@ Json RegretTally::row_json(std::size_t row, std::span<const std::size_t> numbers
     if (erring.value) agreement.value = 1 - *erring.value;
     const Estimate seconds = tally.seconds.positive_estimate(0);
     const auto over = [&](std::size_t other, const ClusterMean& mean) {
-        const Estimate gap = mean.estimate(stake);
-        return row == 0 ? Json()
-                        : Json{{"row", numbers[other]}, {"value", gap.value_json()}, {"interval", gap.interval_json()}};
+        const Estimate gap = row == 0 ? Estimate{} : mean.estimate(stake);
+        return Json{{"row", row == 0 ? Json() : Json(numbers[other])},
+                    {"value", gap.value_json()},
+                    {"interval", gap.interval_json()}};
     };
     return {{"regret", regret.value_json()},
             {"interval", regret.interval_json()},

@@ -11,10 +11,11 @@ std::string setting_name(const Json& row, const Json& result) {
 }
 
 void summarise_regret(const Json& result, const std::vector<Json>& rows, Section& section) {
-    section.sentences.push_back(fmt::format(
-        "{} judged {} from {} of {}. Regret is what a move loses, in {}, as a mean over all the moves of those games.",
-        result["judge"].text(), counted(rows[0]["positions"].number(), "position"),
-        counted(rows[0]["games"].number(), "game"), result["played_by"].text(), result["unit"].text()));
+    section.sentences.push_back(
+        fmt::format("The judge, {}, saw {} from {} played by {}. Regret is what a move loses, in {}, as a mean over "
+                    "all the moves of those games.",
+                    result["judge"].text(), counted(rows[0]["positions"].number(), "position"),
+                    counted(rows[0]["games"].number(), "game"), result["played_by"].text(), result["unit"].text()));
     if (result["caveat"].exists()) section.warnings.push_back(result["caveat"].text());
     // Only those that saw the first row's positions can be compared with it.
     const Json* least = nullptr;

@@ -31,7 +31,7 @@ void describe_solution(const Json& result, const ReportOptions& /*options*/, Sec
         table.rows.push_back({name, solved_life_text(life), life["error"].number(), percent, life["status"].text()});
     };
     add_row("the optimum", result, result["lines"].number() > 0 ? 100 : kUnknown);
-    Chart shares{{"Bot"}, {"Share of the optimum, %"}};
+    Chart shares{{"Bot"}, {"Share of the optimum, %", Spacing::FromZero}};
     for (const Json& bot : result["bots"].items()) {
         const double percent = 100 * bot["share"].number();
         add_row(bot["name"].text(), bot, percent);
