@@ -141,6 +141,17 @@ TEST_CASE("a result of an added bot repeats in the library, and the program says
     CHECK_FALSE(run({"rerun", file}).succeeded());
 }
 
+TEST_CASE("a result and a checkpoint that version 0.1.0 saved of an evaluator still repeat and resume") {
+    Sandbox box;
+    add_evaluator("columns", weigh_columns, kSharedWeights);
+    const std::filesystem::path saved = MINOLAB_SOURCE_FOLDER "/tests/saved";
+    CHECK(run({"rerun", saved / "evaluator-analysis.json"}).number("/matches") == 1);
+
+    std::filesystem::copy(saved / "evaluator.ckpt", box.path("c"));
+    const std::string endure = "endure --bot columns --size 10x8 --lines 90 --keep-deaths 0";
+    CHECK(outcome_of(endure + " --checkpoint " + box.path("c").string()) == outcome_of(endure));
+}
+
 TEST_CASE("the library answers bad input with an InputError") {
     const Rules rules;
     const Position position(rules, {}, {Piece::T});
