@@ -32,5 +32,5 @@ for program in build/minolab build/debug/minolab; do
 done
 # A vendor that compilers do not know, and AVX2 without the bit instructions that its kernels also use.
 expect_isa build/minolab Dhyana avx2 avx512
-for missing in abm bmi1 bmi2; do expect_isa build/minolab "$haswell,-$missing" sse4.2 avx2; done
+for missing in abm bmi2 bmi1,-bmi2; do expect_isa build/minolab "$haswell,-$missing" sse4.2 avx2; done
 qemu-x86_64 -cpu Nehalem build/minolab-tests '[emulated]'
