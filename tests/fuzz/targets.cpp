@@ -120,8 +120,10 @@ std::unique_ptr<Experiment> experiment_named(std::string_view name) {
         return std::make_unique<Regret>(std::vector{PanelPlan{setup, setup, {}}}, std::vector{setup}, best_isa(), 40);
     if (name == "arena") return std::make_unique<Arena>(lineup, ArenaGoal{4, Sprt{}});
     if (name.starts_with("tune")) {
-        const TuningPlan plan{
-            setup, static_cast<TuningPlan::Method>(name.back() % 3), {3}, {.most_pieces = 4}, {}, 1, 9, 4};
+        const TuningPlan plan{setup, static_cast<TuningPlan::Method>(static_cast<unsigned char>(name.back()) % 3),
+                              {3},   {.most_pieces = 4},
+                              {},    1,
+                              9,     4};
         return std::make_unique<Tuning>(plan, Node::from_json(bot_json(setup.bot), "config"), best_isa());
     }
     throw InputError("no such experiment");
