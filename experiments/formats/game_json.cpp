@@ -13,6 +13,11 @@ Json roomy_object() {
     return object;
 }
 
+const Json& whole_if(bool is_wanted, const Json& json) {
+    expect_sound(!is_wanted || !json.is_number_float(), "counts");
+    return json;
+}
+
 Json cells_json(Move move) {
     Json cells;
     if (!move.exists()) return cells;

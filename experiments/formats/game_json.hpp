@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <type_traits>
 
 #include "experiments/io/json.hpp"
 #include "search/game/game.hpp"
@@ -17,6 +18,9 @@ std::string note_on(MoveFlags flags);
 
 /// An empty object with room for a struct. One that has to grow copies every value in it, however deep.
 Json roomy_object();
+
+/// Throws InputError if a whole number is wanted and this is a float, whose conversion could overflow.
+const Json& whole_if(bool is_wanted, const Json& json);
 
 // Found by nlohmann::json.
 void to_json(Json& json, const Game& game);
@@ -36,5 +40,6 @@ void from_json(const Json& json, Action& action);
         NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MINOLAB_JSON_READ_MEMBER, __VA_ARGS__))  \
     }
 #define MINOLAB_JSON_WRITE_MEMBER(member) json[#member] = value.member;
-#define MINOLAB_JSON_READ_MEMBER(member) \
-    if (const auto found = json.find(#member); found != json.end()) found->get_to(value.member);
+#define MINOLAB_JSON_READ_MEMBER(member)                            \
+    if (const auto found = json.find(#member); found != json.end()) \
+        whole_if(std::is_integral_v<decltype(value.member)>, *found).get_to(value.member);
