@@ -1,8 +1,8 @@
 minolab_library(kernels feature.cpp isa.cpp reach_table.cpp scalar_features.cpp term_table.cpp)
 
 if(MINOLAB_TESTS)
-  add_library(minolab_reference STATIC reference/features.cpp reference/grid.cpp reference/piece_features.cpp
-              reference/reach.cpp reference/row_features.cpp)
+  add_library(minolab_reference STATIC reference/features.cpp reference/grid.cpp reference/net.cpp
+              reference/piece_features.cpp reference/reach.cpp reference/row_features.cpp)
   target_link_libraries(minolab_reference PUBLIC minolab_kernels PRIVATE minolab_options)
 endif()
 
@@ -15,6 +15,8 @@ if(MINOLAB_QUICK AND NOT MINOLAB_ISAS)
   endif()
 endif()
 
+minolab_file_property(COMPILE_OPTIONS -fno-math-errno simd/net.cpp)  # or square roots are not vectorised
+
 # Compiles the one vector source for an instruction set. An empty ARCH means one lane, without xsimd.
 function(minolab_add_isa name enum arch bytes)
   if(arch AND MINOLAB_ISAS AND NOT name IN_LIST MINOLAB_ISAS)
@@ -23,8 +25,8 @@ function(minolab_add_isa name enum arch bytes)
   string(TOUPPER ${name} upper_name)
   target_compile_definitions(minolab_kernels PRIVATE MINOLAB_HAS_${upper_name})
   set(target minolab_kernels_${name})
-  add_library(${target} OBJECT simd/best_drop.cpp simd/packed.cpp simd/place.cpp simd/play.cpp simd/rank_drops.cpp
-              simd/reach.cpp simd/row_survey.cpp simd/table.cpp simd/weigh_shaped.cpp)
+  add_library(${target} OBJECT simd/best_drop.cpp simd/net.cpp simd/packed.cpp simd/place.cpp simd/play.cpp
+              simd/rank_drops.cpp simd/reach.cpp simd/row_survey.cpp simd/table.cpp simd/weigh_shaped.cpp)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # their time goes to optimising, which batches cannot share
   target_link_libraries(${target} PRIVATE minolab_options)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:minolab_kernels,INTERFACE_INCLUDE_DIRECTORIES>)

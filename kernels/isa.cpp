@@ -1,6 +1,7 @@
 #include "kernels/isa.hpp"
 
 #include "kernels/kernels.hpp"
+#include "kernels/net.hpp"
 #include "kernels/packed.hpp"
 
 #ifdef __x86_64__
@@ -11,11 +12,11 @@ namespace minolab {
 
 // Each is defined in simd/, compiled with that ISA's flags.
 // clang-format off
-namespace scalar { extern const Kernels kKernels; PackedDropKernel packed_drops; }
-namespace sse42 { extern const Kernels kKernels; PackedDropKernel packed_drops; }
-namespace avx2 { extern const Kernels kKernels; PackedDropKernel packed_drops; }
-namespace avx512 { extern const Kernels kKernels; PackedDropKernel packed_drops; }
-namespace neon { extern const Kernels kKernels; PackedDropKernel packed_drops; }
+namespace scalar { extern const Kernels kKernels; extern const NetKernels kNetKernels; PackedDropKernel packed_drops; }
+namespace sse42 { extern const Kernels kKernels; extern const NetKernels kNetKernels; PackedDropKernel packed_drops; }
+namespace avx2 { extern const Kernels kKernels; extern const NetKernels kNetKernels; PackedDropKernel packed_drops; }
+namespace avx512 { extern const Kernels kKernels; extern const NetKernels kNetKernels; PackedDropKernel packed_drops; }
+namespace neon { extern const Kernels kKernels; extern const NetKernels kNetKernels; PackedDropKernel packed_drops; }
 // clang-format on
 
 namespace {
@@ -23,23 +24,24 @@ namespace {
 /// Null where this build has none.
 struct Built {
     const Kernels* kernels = nullptr;
+    const NetKernels* net = nullptr;
     PackedDropKernel* packed_drops = nullptr;
 };
 
 Built built_kernels(Isa isa) {
     switch (isa) {
-        case Isa::Scalar: return {&scalar::kKernels, scalar::packed_drops};
+        case Isa::Scalar: return {&scalar::kKernels, &scalar::kNetKernels, scalar::packed_drops};
 #ifdef MINOLAB_HAS_SSE42
-        case Isa::Sse42: return {&sse42::kKernels, sse42::packed_drops};
+        case Isa::Sse42: return {&sse42::kKernels, &sse42::kNetKernels, sse42::packed_drops};
 #endif
 #ifdef MINOLAB_HAS_AVX2
-        case Isa::Avx2: return {&avx2::kKernels, avx2::packed_drops};
+        case Isa::Avx2: return {&avx2::kKernels, &avx2::kNetKernels, avx2::packed_drops};
 #endif
 #ifdef MINOLAB_HAS_AVX512
-        case Isa::Avx512: return {&avx512::kKernels, avx512::packed_drops};
+        case Isa::Avx512: return {&avx512::kKernels, &avx512::kNetKernels, avx512::packed_drops};
 #endif
 #ifdef MINOLAB_HAS_NEON
-        case Isa::Neon: return {&neon::kKernels, neon::packed_drops};
+        case Isa::Neon: return {&neon::kKernels, &neon::kNetKernels, neon::packed_drops};
 #endif
         default: return {};
     }
@@ -110,6 +112,8 @@ Isa best_isa() {
 }
 
 const Kernels& kernels_for(Isa isa) { return *built_kernels(isa).kernels; }
+
+const NetKernels& net_kernels_for(Isa isa) { return *built_kernels(isa).net; }
 
 PackedDropKernel& packed_drops_for(Isa isa) { return *built_kernels(isa).packed_drops; }
 

@@ -63,11 +63,11 @@ MINOLAB_INLINE Vector<std::int32_t> interleave(int part, Vector<std::int16_t> a,
 /// Undoes `interleave`, and saturates values that do not fit 16 bits.
 MINOLAB_INLINE Vector<std::int16_t> narrow(Vector<std::int32_t> part0, Vector<std::int32_t> part1);
 
+#endif
+
 /// sum + low(a) * low(b) + high(a) * high(b), of the signed 16-bit halves of each lane.
 MINOLAB_INLINE Vector<std::int32_t> add_products(Vector<std::int32_t> sum, Vector<std::int32_t> a,
                                                  Vector<std::int32_t> b);
-
-#endif
 
 /// `pick_lanes` by way of memory, for the lane widths that an ISA cannot permute.
 template <class V>

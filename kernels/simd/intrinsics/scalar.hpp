@@ -61,4 +61,9 @@ bool any_bit(V vector) {
     return vector.word != 0;
 }
 
+MINOLAB_INLINE Vector<std::int32_t> add_products(Vector<std::int32_t> sum, Vector<std::int32_t> a,
+                                                 Vector<std::int32_t> b) {
+    return sum + (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
+}
+
 }  // namespace minolab::MINOLAB_ISA
