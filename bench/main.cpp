@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
     minolab::bench::describe_machine();
     minolab::bench::register_kernels();
+    minolab::bench::register_nets();
     minolab::bench::register_searches();
     minolab::bench::register_cliffs();
     minolab::bench::register_reach();

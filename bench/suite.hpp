@@ -6,6 +6,9 @@ namespace minolab::bench {
 /// KERNEL/ISA/lanes:BITS/batch:BOARDS, and the short list rates/KERNEL/ISA.
 void register_kernels();
 
+/// The same for the kernel `net`.
+void register_nets();
+
 /// search/NAME/threads:N
 void register_searches();
 

@@ -13,7 +13,19 @@ endfunction()
 minolab_embed(bots)
 minolab_embed(rules)
 
-minolab_sources(sources io system statistics formats runner player survival exact regret speed live arena tuning claims)
+# Writes embedded_nets.inc. Its hashes make it change, and so be compiled again, when a net does.
+file(GLOB nets CONFIGURE_DEPENDS formats/nets/*.safetensors)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${nets})
+set(entries "")
+foreach(net IN LISTS nets)
+  cmake_path(GET net STEM name)
+  file(MD5 ${net} hash)
+  string(MAKE_C_IDENTIFIER minolab_${name}_${hash} symbol)
+  string(APPEND entries "MINOLAB_NET(${symbol}, \"${name}\", \"${net}\")\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/embedded_nets.inc CONTENT "@entries@" @ONLY)
+
+minolab_sources(sources io system statistics formats runner player survival exact learning regret speed live arena tuning claims)
 minolab_library(experiments ${sources} tasks.cpp)
 target_include_directories(minolab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(minolab_experiments
@@ -22,7 +34,11 @@ target_link_libraries(minolab_experiments
 
 target_compile_options(minolab_experiments PRIVATE ${light_optimisation})
 # These run for every move.
-minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> player/play.cpp survival/replication.cpp survival/stream.cpp)
+minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> learning/scouts.cpp player/play.cpp
+                      survival/ensemble.cpp survival/guide.cpp survival/replication.cpp survival/stream.cpp)
+# Without the flag, loops that choose between floats are not vectorised. It changes no result.
+minolab_file_property(COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math" learning/learner.cpp)
+minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON formats/builtin_nets.cpp)  # a new net compiles nothing else
 # Boost.Asio brings system headers whose macros no other file should meet.
 minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON live/tetrinet/connection.cpp)
 

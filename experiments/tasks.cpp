@@ -3,7 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/arena/game_group.hpp"
+#include "experiments/formats/bot_file.hpp"
+#include "experiments/learning/scouts.hpp"
 #include "experiments/regret/judging.hpp"
+#include "experiments/survival/ensemble.hpp"
 #include "experiments/survival/replication.hpp"
 
 namespace minolab {
@@ -22,11 +25,17 @@ TaskFactory task_factory() {
             if (!panel || panel->plan() != plan) panel = std::make_shared<Panel>(plan, isa);
             return std::make_unique<Judging>(panel);
         }
+        if (recipe.at("task") == "scouts") return Scouts::from_recipe(recipe, isa);
         const Setup setup = Setup::from_config(recipe.at("setup"));
         if (players.size() > kMostKeptPlayers) players.clear();
         auto player = std::ranges::find(players, setup, &Player::setup);
         if (player == players.end()) player = players.insert(player, std::make_shared<Player>(setup, isa));
         if (recipe.at("task") == "streams") return std::make_unique<StreamGroup>(*player);
+        if (recipe.at("task") == "ensemble") {
+            const BotSpec guide = read_bot(Node::from_json(recipe.at("guide"), "guide"));
+            return std::make_unique<Ensemble>(
+                *player, std::make_shared<const Guide>(guide, setup.rules, kernels_for(isa)), Seed{});
+        }
         return std::make_unique<Replication>(*player);
     };
 }

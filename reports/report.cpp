@@ -26,6 +26,7 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"play", "A game", describe_game},
     {"arena", "Arena", describe_arena},
     {"tune", "Tuning", describe_tuning},
+    {"train", "Training", describe_training},
     {"analyse", "A position", describe_analysis},
     {"features", "A board's features", describe_features},
 });
@@ -94,5 +95,7 @@ Report make_report(const std::vector<Source>& sources, const ReportOptions& opti
     }
     return report;
 }
+
+std::vector<std::string> sweep_answer(const Json& result) { return answer_of_sweep(result); }
 
 }  // namespace minolab::reports

@@ -22,4 +22,7 @@ struct Report {
 /// Throws UnusableFile, naming the file.
 Report make_report(const std::vector<Source>& sources, const ReportOptions& options = {});
 
+/// What a sweep's ranked rows come to. The last sentence names the strongest for 0.1, 1 and 16 ms a move.
+std::vector<std::string> sweep_answer(const Json& result);
+
 }  // namespace minolab::reports

@@ -103,6 +103,9 @@ std::string text(const Json& result) {
     }
     const Json& move = result["move"];
     std::string ending = move.is_null() ? "" : "\npath   " + path_text(move["path"]) + "\n";
+    std::vector<std::string> planned;
+    for (const Json& one : result["line"]) planned.push_back(move_text(one));
+    if (planned.size() > 1) ending += "line   " + join(planned, "; ") + "\n";
     if (const Json& stopped = result["stopped"]; !stopped.is_null()) {
         ending.insert(0,
                       fmt::format("\nStopped at depth {}: {}.\n", result["depths"].size(), stopped.get<std::string>()));

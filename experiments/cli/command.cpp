@@ -21,6 +21,7 @@ namespace commands::solve { Command command(); }
 namespace commands::regret { Command command(); }
 namespace commands::arena { Command command(); }
 namespace commands::tune { Command command(); }
+namespace commands::train { Command command(); }
 namespace commands::reproduce { Command command(); }
 namespace commands::watch { Command command(); }
 namespace commands::tbp { Command command(); }
@@ -34,21 +35,16 @@ namespace commands::tetrinet { Command command(); }
 
 std::span<const Command> all_commands() {
     static const std::vector<Command> commands = {
-        commands::info::command(),      commands::features::command(),    commands::analyse::command(),
-        commands::perft::command(),     commands::play::command(),        commands::endure::command(),
-        commands::survival::command(),  commands::sweep::command(),       commands::solve::command(),
-        commands::regret::command(),    commands::arena::command(),       commands::tune::command(),
-        commands::reproduce::command(), commands::bench::command(),       commands::profile::command(),
-        commands::report::command(),    commands::rerun::command(),       commands::watch::command(),
-        commands::tbp::command(),       commands::blockbattle::command(), commands::tetrinet::command(),
+        commands::info::command(),     commands::features::command(),  commands::analyse::command(),
+        commands::perft::command(),    commands::play::command(),      commands::endure::command(),
+        commands::survival::command(), commands::sweep::command(),     commands::solve::command(),
+        commands::regret::command(),   commands::arena::command(),     commands::tune::command(),
+        commands::train::command(),    commands::reproduce::command(), commands::bench::command(),
+        commands::profile::command(),  commands::report::command(),    commands::rerun::command(),
+        commands::watch::command(),    commands::tbp::command(),       commands::blockbattle::command(),
+        commands::tetrinet::command(),
     };
     return commands;
-}
-
-std::string Flag::spelt(std::string_view name) {
-    std::string text = "--" + std::string(name);
-    std::ranges::replace(text, '_', '-');
-    return text;
 }
 
 const std::vector<std::string>& Arguments::all(std::string_view name) const {

@@ -22,9 +22,6 @@ struct Flag {
     /// A flag that has this becomes a key of the configuration, null if it is neither given nor has a fallback.
     Json (*parse)(std::string_view text) = nullptr;
     std::string fallback{};
-
-    /// Such as --move-time.
-    static std::string spelt(std::string_view name);
 };
 
 /// What was given for each flag, in order. Operands are under the name "operands".

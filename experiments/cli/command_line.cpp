@@ -68,8 +68,8 @@ void declare(CLI::App& app, const Command& command, Arguments& arguments) {
             const auto keep = [&values = arguments[flag.name]](const std::string& value) { values.push_back(value); };
             CLI::Option* option = flag.value_name.empty()
                                       ? app.add_flag_callback(
-                                            Flag::spelt(flag.name), [keep] { keep("on"); }, flag.help)
-                                      : app.add_option(Flag::spelt(flag.name), flag.help)
+                                            flag_named(flag.name), [keep] { keep("on"); }, flag.help)
+                                      : app.add_option(flag_named(flag.name), flag.help)
                                             ->type_name(flag.value_name)
                                             ->take_all()
                                             ->each(keep);
@@ -84,7 +84,7 @@ void take_operands(const std::vector<std::string>& extras, const Command& comman
     std::vector<std::string> flags;
     for (const FlagGroup& group : flag_groups(command)) {
         for (const Flag& flag : group.flags) {
-            flags.push_back(Flag::spelt(flag.name));
+            flags.push_back(flag_named(flag.name));
             if (group.repeats || arguments.all(flag.name).size() <= 1) continue;
             throw InputError(fmt::format("{} is given more than once; {} takes one", flags.back(), command.name));
         }

@@ -7,6 +7,7 @@
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/live/protocols/tbp_messages.hpp"
 #include "experiments/system/progress.hpp"
 
@@ -20,7 +21,7 @@ Entrant outside_entrant(const std::string& command, const Arguments& arguments) 
     OutsideSpec spec{command};
     const auto read = [&](const char* flag, double& seconds) {
         if (const auto text = arguments.find(flag))
-            seconds = at_place(Flag::spelt(flag), [&] { return parse_seconds(*text); });
+            seconds = at_place(flag_named(flag), [&] { return parse_seconds(*text); });
     };
     read("move_time", spec.move_seconds);
     read("tbp_move_time", spec.move_seconds);
@@ -72,7 +73,7 @@ Tournament resolve_entrants(const Arguments& arguments) {
     for (const Flag& flag : game_flags()) {
         if (arguments.all(flag.name).size() <= 1) continue;
         throw InputError(
-            fmt::format("{} is given more than once; the bots of an arena play one game", Flag::spelt(flag.name)));
+            fmt::format("{} is given more than once; the bots of an arena play one game", flag_named(flag.name)));
     }
     Arguments own = arguments;
     if (!own.has("bot")) own["bot"] = {"dellacherie"};

@@ -12,6 +12,7 @@
 #include "experiments/io/document.hpp"
 #include "experiments/io/files.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/system/machine.hpp"
 #include "experiments/system/signals.hpp"
 #include "reports/report.hpp"
@@ -40,7 +41,7 @@ Json configure(const Command& command, Arguments arguments) {
         if (flag.parse == nullptr) continue;
         const std::string text = arguments.find(flag.name).value_or(flag.fallback);
         const bool has_value = arguments.has(flag.name) || !text.empty();
-        config[flag.name] = has_value ? at_place(Flag::spelt(flag.name), [&] { return flag.parse(text); }) : Json();
+        config[flag.name] = has_value ? at_place(flag_named(flag.name), [&] { return flag.parse(text); }) : Json();
     }
     if (command.configure != nullptr) command.configure(arguments, config);
     return config;
@@ -50,21 +51,22 @@ Json configure(const Command& command, Arguments arguments) {
 void check_outputs(const Arguments& arguments) {
     if (arguments.has("json") && arguments.has("csv"))
         throw InputError("give either --json or --csv; --out FILE also saves the JSON");
-    std::vector<std::string> others = {"operands", "bot",        "opponent",   "judge",   "played_by",
-                                       "rules",    "board_file", "queue_file", "baseline"};
+    std::vector<std::string> others = {"operands", "bot",   "opponent",   "judge",      "played_by",
+                                       "guide",    "rules", "board_file", "queue_file", "baseline"};
     for (const char* name : {"checkpoint", "out", "out_bot", "record", "report", "fumen"}) {
         const std::optional<std::string> path = arguments.find(name);
         if (!path) continue;
-        at_place(Flag::spelt(name), [&] { check_writable(*path); });
+        at_place(flag_named(name), [&] { check_writable(*path); });
         for (const std::string& other : others) {
             const auto is_same = [&](const std::string& one) {
-                const bool is_bot = other == "bot" || other == "opponent" || other == "judge" || other == "played_by";
+                const bool is_bot = other == "bot" || other == "opponent" || other == "judge" || other == "played_by" ||
+                                    other == "guide";
                 if (other == "bot" && outside_command_in(one)) return false;
                 return same_file(is_bot ? bot_source_in(one) : one, *path);
             };
             if (std::ranges::none_of(arguments.all(other), is_same)) continue;
             throw InputError(fmt::format("{} would overwrite {}, which the command also uses; name another file",
-                                         Flag::spelt(name), in_quotes(*path)));
+                                         flag_named(name), in_quotes(*path)));
         }
         others.emplace_back(name);
     }

@@ -6,11 +6,16 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/output.hpp"
+#include "experiments/cli/setups.hpp"
+#include "experiments/formats/bot_file.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 
 namespace minolab {
 namespace {
+
+/// In the order of Method.
+std::vector<std::string> method_names() { return {"direct", "splitting", "guided"}; }
 
 bool is_set(const Json& config, const char* key) { return config.contains(key) && !config[key].is_null(); }
 
@@ -32,13 +37,40 @@ std::string heights_text(const std::vector<std::uint64_t>& moves) {
 
 }  // namespace
 
-Flag method_flag() {
+std::vector<Flag> method_flags() {
     const auto parse = [](std::string_view text) {
-        const std::vector<std::string> names = {"direct", "splitting"};
-        return Json(names[find_name(text, names, "method")]);
+        return Json(method_names()[find_name(text, method_names(), "method")]);
     };
-    return {"method", "direct|splitting", "count deaths (default), or estimate those too rare to count", parse,
-            "direct"};
+    return {{"method", "direct|splitting|guided",
+             "count deaths (default), or estimate those too rare to count: by the stack's height, or\nfar faster with "
+             "a net as the guide",
+             parse, "direct"},
+            {"guide", "NAME|FILE", "a bot with a net, for guided (default: the bot's own net, else mino-net's)"},
+            {"ensembles", "N", "independent ones for guided, which ranks share out (default: 4)",
+             [](std::string_view text) { return Json(parse_int(text, 2, 1024)); }}};
+}
+
+void configure_guidance(const Arguments& arguments, const Rules& rules, Json& config) {
+    for (const char* name : {"guide", "ensembles"}) {
+        if (arguments.has(name) && config["method"] != "guided")
+            throw InputError(fmt::format("{} is for --method guided", flag_named(name)));
+    }
+    const std::optional<std::string> name = arguments.find("guide");
+    if (!name) return;
+    const BotSpec guide = resolve_setup(*name, rules, "--guide").bot;
+    if (guide.nets.empty())
+        throw InputError(
+            fmt::format("--guide: {} has no net; name mino-net, or a bot from `minolab train`", in_quotes(guide.name)));
+    config["guide"]["bot"] = bot_json(guide);
+}
+
+Guidance read_guidance(const Json& config) {
+    Guidance guidance;
+    if (is_set(config, "ensembles")) guidance.ensembles = config["ensembles"];
+    if (is_set(config, "guide"))
+        guidance.guide = read_bot(Node::from_json(config["guide"].at("bot"), "config.guide.bot"));
+    if (guidance.guide && guidance.guide->nets.empty()) throw InputError("config.guide.bot: it has no net");
+    return guidance;
 }
 
 Flag precision_flag(const std::string& help) {
@@ -55,10 +87,10 @@ Flag keep_deaths_flag() {
 }
 
 Method read_method(const Json& config) {
-    if (config.at("method") == "direct") return Method::Direct;
-    if (is_set(config, "deaths"))
-        throw InputError("--deaths is for --method direct; give splitting --precision or --time");
-    return Method::Splitting;
+    const std::string name = config.at("method");
+    if (name != "direct" && is_set(config, "deaths"))
+        throw InputError(fmt::format("--deaths is for --method direct; give {} --precision or --time", name));
+    return static_cast<Method>(find_name(name, method_names(), "method"));
 }
 
 Goal read_goal(const Json& config) {

@@ -6,10 +6,13 @@
 
 namespace minolab {
 
-Flag method_flag();
+/// --method, and the options of the guided one.
+std::vector<Flag> method_flags();
 Flag precision_flag(const std::string& help);
 Flag keep_deaths_flag();
 
+void configure_guidance(const Arguments& arguments, const Rules& rules, Json& config);
+Guidance read_guidance(const Json& config);
 Method read_method(const Json& config);
 /// From whichever of `lines`, `pieces`, `deaths`, `precision` and `time` the configuration has.
 Goal read_goal(const Json& config);

@@ -31,7 +31,7 @@ std::string roff(std::string_view text) {
 std::string flags_roff(const std::vector<Flag>& flags) {
     std::string text;
     for (const Flag& flag : flags) {
-        text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(Flag::spelt(flag.name)), roff(flag.value_name),
+        text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(flag_named(flag.name)), roff(flag.value_name),
                             roff(flag.help));
     }
     return text;
@@ -87,7 +87,7 @@ std::vector<std::string> words_after(std::span<const std::string> words) {
     if (command == all_commands().end()) return {};
     for (const FlagGroup& group : flag_groups(*command)) {
         for (const Flag& flag : group.flags) {
-            next.push_back(Flag::spelt(flag.name));
+            next.push_back(flag_named(flag.name));
             if (!flag.value_name.empty() && same_name(next.back(), words.back())) return values_of(flag);
         }
     }

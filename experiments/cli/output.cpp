@@ -67,7 +67,11 @@ std::string setup_text(const Json& config) {
     const Json& rules = config["rules"];
     std::string text = fmt::format("{}, depth {}", option_text(config["bot"]["name"]), option_text(search["depth"]));
     if (search["depth"] > 1) text += ", widths " + option_text(search["widths"]);
-    if (search["depth"] > rules["preview"].get<int>() + 1) text += ", samples " + option_text(search["samples"]);
+    if (search["search"] == "focused") {
+        text += ", focused";
+    } else if (search["depth"] > rules["preview"].get<int>() + 1) {
+        text += ", samples " + option_text(search["samples"]) + (search["sampling"] == "corrected" ? " corrected" : "");
+    }
     if (!search["calm_height"].is_null()) text += " above height " + option_text(search["calm_height"]);
     if (search["moves"] != "drop") text += ", moves " + option_text(search["moves"]);
     if (!search["nodes"].is_null()) text += fmt::format(", {} nodes a move", brief(search["nodes"]));

@@ -39,6 +39,13 @@ bool can_solve(const Setup& row) {
 Named default_judge(const Setup& row) {
     if (can_solve(row)) return named("optimal", row, "--judge");
     Setup judge = row.bot.terms.empty() ? named("dellacherie", row, "--judge").setup : row;
+    if (kind_of(judge.bot).needs_net) {
+        judge.bot.search.depth = kMaxDepth;
+        judge.bot.search.nodes.reset();
+        judge.bot.search.move_seconds.reset();
+        judge.bot.search.calm_height.reset();
+        return {fmt::format("{}@depth={}", judge.bot.name, kMaxDepth), judge};
+    }
     SearchOptions search;
     search.depth = std::min(row.rules.preview + 3, kMaxDepth);
     search.widths = {12, 6, 4, 2, 1};

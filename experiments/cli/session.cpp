@@ -34,10 +34,12 @@ Json identity_of(const Command& command, const Json& config) {
 std::vector<Cause> causes_of(const Command& command) {
     std::vector<Cause> causes = {{"/command/", ""},
                                  {"/opponent/bot/name/", "--opponent"},
+                                 {"/guide/", "--guide"},
                                  {"/bot/name/", "--bot"},
+                                 {"/bot/net/", "--bot"},
                                  {"/rules/name/", "--rules"},
                                  {"/search/search/", "--search"}};
-    const auto add = [&](const std::string& name) { causes.push_back({"/" + name + "/", Flag::spelt(name)}); };
+    const auto add = [&](const std::string& name) { causes.push_back({"/" + name + "/", flag_named(name)}); };
     for (const char* name : {"nodes", "move_time", "piece_odds", "size"}) add(name);
     for (const std::vector<Flag>& flags : {game_flags(), command.flags, bot_flags()}) {
         for (const Flag& flag : flags) {

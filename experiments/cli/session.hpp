@@ -16,6 +16,7 @@ public:
 
     const Arguments& arguments() const { return arguments_; }
     Isa isa() const { return isa_; }
+    const Workers& workers() const { return workers_; }
 
     /// Runs a command, and wraps what it returns in the keys that every result has.
     Json execute(const Command& command, Json config);

@@ -14,6 +14,7 @@
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
 #include "experiments/system/progress.hpp"
 
 namespace minolab {
@@ -99,7 +100,7 @@ void apply_choice(std::span<const Setting<Target>> settings, const Choice& choic
     for (const Setting<Target>& setting : settings) {
         const auto value = choice.find(setting.name);
         if (value == choice.end()) continue;
-        const std::string place = is_attached ? fmt::format("--bot: @{}", setting.name) : Flag::spelt(setting.name);
+        const std::string place = is_attached ? fmt::format("--bot: @{}", setting.name) : flag_named(setting.name);
         at_place(place, [&] { setting.apply(target, value->second); });
     }
 }
@@ -177,7 +178,7 @@ private:
     }
 
     void settle_weights(Setup& setup) {
-        const Scoring scoring = setup.bot.scoring(setup.rules.field);
+        const Scoring scoring = setup.bot.scoring(setup.rules);
         if (scoring.was_rounded()) {
             warn(fmt::format(
                 "the weights of {} are rounded to multiples of 1e{} so that scores cannot overflow; `config` in "
@@ -186,7 +187,9 @@ private:
         }
         setup.bot.terms = scoring.specs();
         std::optional<double>& death = setup.bot.search.death;
-        if (!death) death = default_death(scoring);
+        const SearcherKind& kind = kind_of(setup.bot);
+        if (!death && (kind.takes("death") || !kind.takes("depth")))
+            death = default_death(setup.bot.scorer(setup.rules, Isa::Scalar), setup.bot.search);
     }
 
     void warn_of_hidden_rows(const Setup& setup, const BotFile& file) {

@@ -52,6 +52,7 @@ Json run(Json& config, Session& session) {
     std::vector<NamedSpec> bots;
     for (const Json& row : config.at("bots"))
         bots.push_back({row.at("name"), read_bot(Node::from_json(row.at("bot"), "config.bots.bot"))});
+    for (NamedSpec& named : bots) fit_options_to_searcher(named.bot);
     Solving solving(read_rules(Node::from_json(config.at("rules"), "config.rules")), std::move(bots), session.isa());
     session.run_long(solving, config);
     return solving.result();

@@ -8,21 +8,23 @@
 #include "experiments/cli/grid.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
+#include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
+#include "reports/report.hpp"
 
 namespace minolab::commands::sweep {
 namespace {
 
 void configure(const Arguments& arguments, Json& config) {
     if (!has_budget(config)) config["time"] = 30.0;
-    configure_grid(arguments, config);
+    configure_guidance(arguments, configure_grid(arguments, config).front().rules, config);
 }
 
 Json run(Json& config, Session& session) {
     const std::vector<Setup> setups = read_grid(config);
     const Goal goal = read_goal(config);
     Sweep sweep(setups, session.isa(), read_method(config), goal,
-                goal.is_timed ? std::optional(config["time"].get<double>()) : std::nullopt);
+                goal.is_timed ? std::optional(config["time"].get<double>()) : std::nullopt, read_guidance(config));
     session.run_long(sweep, config);
 
     Json result = {{"method", config["method"]}, {"statistics", kStatisticsRevision}};
@@ -38,21 +40,53 @@ TextRow cost_cells(const Json& row) {
             brief_or_dash(row["ms_per_move"]), brief_or_dash(row["ms_per_move_p99"])};
 }
 
-TextRow strength_cells(const Json& row) {
-    const Json& ratio = row["ratio"];
+std::string rank_text(const Json& row) {
     std::string rank = !row["ranked"] ? "unranked" : row["pareto"] ? "front" : "";
     if (const Json& needed = row["seconds_needed"]; !needed.is_null()) {
         rank += fmt::format(", needs {}{}", row["deaths"] == 0 ? "over " : "", brief_time(needed));
     }
+    if (row["ranked"] && !row["settled"]) rank += rank.empty() ? "rough" : ", rough";
+    return rank;
+}
+
+/// Lines a death, their interval and their ratio.
+TextRow life_cells(const Json& row) {
+    const Json& ratio = row["ratio"];
     return {
-        rank,
-        with_commas(row["lines"]),
-        with_commas(row["deaths"]),
         row["ranked"] ? brief_or_dash(row["lines_per_death"]) : "> " + brief_or_dash(row["interval"][0]),
         interval_text(row["interval"]),
-        ratio.is_null() ? "" : fmt::format("{} ({})", brief_or_dash(ratio["value"]), interval_text(ratio["interval"])),
-        brief_or_dash(row["mean_height"]),
-        brief_or_dash(row["mean_holes"])};
+        ratio.is_null() ? "" : fmt::format("{} ({})", brief_or_dash(ratio["value"]), interval_text(ratio["interval"]))};
+}
+
+TextRow strength_cells(const Json& row) {
+    const TextRow life = life_cells(row);
+    return {rank_text(row), with_commas(row["lines"]),         with_commas(row["deaths"]),      life[0], life[1],
+            life[2],        brief_or_dash(row["mean_height"]), brief_or_dash(row["mean_holes"])};
+}
+
+TextRow guided_cells(const Json& row) {
+    const TextRow life = life_cells(row);
+    return {
+        rank_text(row), brief_or_dash(row["evaluations_per_move"]), brief_or_dash(row["ms_per_move"]), life[0], life[1],
+        life[2]};
+}
+
+/// The guided method plays no ordinary games whose counts would need a table of their own.
+std::string tables_text(const Json& result) {
+    const std::string machine = machine_text(result["machine"]);
+    const std::string method =
+        fmt::format("{} method, {} in all", result["method"].get<std::string>(), brief_time(result["seconds"]));
+    if (result["method"] == "guided") {
+        return fmt::format(
+            "Cost of a move in one game ({}), and strength ({})\n{}", machine, method,
+            rows_table(result, {"rank", "evaluations/move", "ms/move", "lines/death", "95% interval", "ratio"},
+                       guided_cells));
+    }
+    return fmt::format(
+        "Cost of a move in one game ({})\n{}\nStrength ({})\n{}", machine,
+        rows_table(result, {"plies", "evaluations/move", "ns/evaluation", "ms/move", "p99 ms"}, cost_cells), method,
+        rows_table(result, {"rank", "lines", "deaths", "lines/death", "95% interval", "ratio", "height", "holes"},
+                   strength_cells));
 }
 
 std::string text(const Json& result) {
@@ -60,20 +94,17 @@ std::string text(const Json& result) {
     const auto ranked = std::ranges::count_if(rows, [](const Json& row) { return row["ranked"].get<bool>(); });
     std::string notes;
     if (ranked > 0) notes += "front: no other row is both faster and longer-lived. ratio: to the first ranked row.\n";
+    if (std::ranges::any_of(rows, [](const Json& row) { return row["ranked"] && !row["settled"]; }))
+        notes += "rough: it ran so briefly that its interval may be too narrow.\n";
     if (ranked < std::ssize(rows)) {
         notes += fmt::format(
             "unranked: under {} deaths, so only a bound. For deaths, give more --time, a low board such as\n"
             "--size 10x5, --garbage-every 10 or --piece-odds T=0.3,S=2,Z=2{}.\n",
-            kFewestDeathsToRank, result["method"] == "direct" ? "; or use --method splitting" : "");
+            kFewestDeathsToRank, result["method"] == "direct" ? "; or use --method guided" : "");
     }
-    return fmt::format(
-        "First row: {}\n\nCost of a move in one game ({})\n{}\nStrength ({} method, {} in all)\n{}\n{}",
-        setup_text(result["config"]["rows"][0]), machine_text(result["machine"]),
-        rows_table(result, {"plies", "evaluations/move", "ns/evaluation", "ms/move", "p99 ms"}, cost_cells),
-        result["method"].get<std::string>(), brief_time(result["seconds"]),
-        rows_table(result, {"rank", "lines", "deaths", "lines/death", "95% interval", "ratio", "height", "holes"},
-                   strength_cells),
-        notes);
+    const reports::Source source = reports::Source::parse("this sweep", to_text(result));
+    for (const std::string& sentence : reports::sweep_answer(source.json)) notes += "\n" + sentence + "\n";
+    return fmt::format("First row: {}\n\n{}\n{}", setup_text(result["config"]["rows"][0]), tables_text(result), notes);
 }
 
 Json csv_rows(const Json& result) { return result["rows"]; }
@@ -81,21 +112,22 @@ Json csv_rows(const Json& result) { return result["rows"]; }
 }  // namespace
 
 Command command() {
+    std::vector<Flag> flags = {depths_flag(),
+                               {"time", "T", "for all rows together (default: 30s, without another budget)", time_flag},
+                               {"pieces", "N", "for each row", count_flag},
+                               {"deaths", "N", "games to finish for each row (direct only)", count_flag},
+                               precision_flag("the relative half-width for each row")};
+    std::ranges::copy(method_flags(), std::back_inserter(flags));
     return {.name = "sweep",
             .summary = "Measure cost and strength for each depth, and for any other options that are repeated.",
             .examples =
                 {"minolab sweep --depths 1..8 --pieces 100",
                  "minolab sweep --size 10x5 --depths 1..4 --bot dellacherie --bot dt10 --deaths 200",
                  "minolab sweep --size 10x4 --depth 6 --blend 0.3 --blend 1 --sampling path --sampling ply --time 1m",
-                 "minolab sweep --size 10x10 --depths 1..2 --method splitting --precision 0.2"},
+                 "minolab sweep --bot mino-net --preview 0 --depths 1..8 --method guided --time 10m"},
             .setups = Setups::Grid,
             .may_change = {"pieces", "deaths", "precision", "time"},
-            .flags = {depths_flag(),
-                      {"time", "T", "for all rows together (default: 30s, without another budget)", time_flag},
-                      {"pieces", "N", "for each row", count_flag},
-                      {"deaths", "N", "games to finish for each row (direct only)", count_flag},
-                      precision_flag("the relative half-width for each row"),
-                      method_flag()},
+            .flags = flags,
             .configure = configure,
             .run = run,
             .text = text,

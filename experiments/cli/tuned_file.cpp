@@ -9,6 +9,7 @@
 #include "experiments/formats/added_bots.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/mdptetris.hpp"
+#include "experiments/formats/net_store.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/toml_writer.hpp"
 #include "experiments/system/progress.hpp"
@@ -17,6 +18,13 @@ namespace minolab {
 namespace {
 
 bool is_rules_file(const std::string& rules) { return lower_case(rules).ends_with(".toml"); }
+
+/// As a bot file at `bot_path` must name it.
+std::string path_from(const std::string& bot_path, const std::string& path) {
+    std::error_code ignored;
+    const std::filesystem::path folder = std::filesystem::absolute(bot_path, ignored).parent_path();
+    return std::filesystem::proximate(std::filesystem::absolute(path, ignored), folder, ignored).string();
+}
 
 /// Those that differ from the defaults, and those that the file names.
 Json search_table(const Setup& setup, const std::optional<Node>& written) {
@@ -38,8 +46,8 @@ Json search_table(const Setup& setup, const std::optional<Node>& written) {
 }  // namespace
 
 bool has_default_death(const Setup& setup) {
-    const Scoring scoring = setup.bot.scoring(setup.rules.field);
-    return setup.bot.search.death.value_or(default_death(scoring)) == default_death(scoring);
+    const double usual = default_death(setup.bot.scorer(setup.rules, Isa::Scalar), setup.bot.search);
+    return setup.bot.search.death.value_or(usual) == usual;
 }
 
 Json file_to_tune(const Arguments& arguments, const Setup& setup) {
@@ -62,6 +70,7 @@ Json file_to_tune(const Arguments& arguments, const Setup& setup) {
         const bool is_replaced = key == "rules" || key == "search" || (key == "game" && arguments.has("rules"));
         if (key != "name" && !is_replaced) file[key] = member.json();
     }
+    if (!setup.bot.nets.empty()) file["net"] = nets_json(setup.bot.nets);
     file["search"] = search_table(setup, is_toml ? written.find("search") : std::nullopt);
     return file;
 }
@@ -69,13 +78,16 @@ Json file_to_tune(const Arguments& arguments, const Setup& setup) {
 std::string tuned_file_text(const Json& result, const std::string& path) {
     Json file = result.at("bot");
     if (const std::string rules = file.value("rules", ""); is_rules_file(rules)) {
-        std::error_code ignored;
-        const std::filesystem::path folder = std::filesystem::absolute(path, ignored).parent_path();
-        file["rules"] = std::filesystem::proximate(std::filesystem::absolute(rules, ignored), folder, ignored).string();
+        file["rules"] = path_from(path, rules);
         if (Json::parse(to_text(file["rules"])) != file["rules"]) {
             tell("warning: a bot file cannot name rules whose path is not UTF-8, so give the tuned bot its --rules");
             file.erase("rules");
         }
+    }
+    if (file.contains("net")) {
+        for (Json& net : file["net"])
+            net = is_builtin(net["file"].get<std::string>(), builtin_nets()) ? net["file"]
+                                                                             : Json(path_from(path, net["file"]));
     }
     const Json& config = result.at("config");
     const auto text_of = [](const Json& value) { return printable(value.get<std::string>()); };

@@ -24,7 +24,7 @@ constexpr std::string_view kPerson = "person";
 /// Gives the flag's value to `use`, if it has one, and names the flag in any error.
 template <class Use>
 void with_flag(const Arguments& arguments, std::string_view name, Use use) {
-    if (const auto text = arguments.find(name)) at_place(Flag::spelt(name), [&] { use(*text); });
+    if (const auto text = arguments.find(name)) at_place(flag_named(name), [&] { use(*text); });
 }
 
 bool names_a_person(std::string_view name) {
@@ -65,7 +65,7 @@ std::unique_ptr<Show> replay_of(const std::string& path, const Arguments& argume
         refused.insert(refused.end(), flags.begin(), flags.end());
     for (const Flag& flag : refused) {
         if (!arguments.has(flag.name)) continue;
-        throw InputError(fmt::format("{} cannot change a recorded game; leave out it or {}", Flag::spelt(flag.name),
+        throw InputError(fmt::format("{} cannot change a recorded game; leave out it or {}", flag_named(flag.name),
                                      in_quotes(path)));
     }
     std::optional<std::uint64_t> game;

@@ -33,7 +33,8 @@ void refuse_unfixed_moves(const Setup& setup) {
         throw InputError("it tucks pieces, and the optimum is that of straight drops; give --moves drop");
 
     const int known = rules.preview + 1;
-    for (int chance = static_cast<int>(search.sample_pieces.size()); known + chance < search.depth; ++chance) {
+    const int sampled_to = kind_of(setup.bot).takes("samples") ? search.depth : 0;
+    for (int chance = static_cast<int>(search.sample_pieces.size()); known + chance < sampled_to; ++chance) {
         if (search.samples_at(chance) >= rules.odds.possible().size()) continue;
         throw InputError(fmt::format(
             "at ply {} it samples {} of the pieces, picked by the seed and the move number, so it has no exact mean\n"

@@ -59,7 +59,7 @@ void reattach_code(std::string_view name, BotSpec& bot) {
     }
     bot.code = added->code;
     // Format 1 began by saving an evaluator as a term of its name on the constant.
-    if (const ScorerSpec* scorer = bot.other_scorer()) {
+    if (const std::optional<ScorerSpec>& scorer = bot.code->scorer) {
         std::erase_if(bot.terms, [&](const TermSpec& term) {
             return term.name == scorer->name && term.probe.feature == Feature::Constant && !term.curve.empty();
         });

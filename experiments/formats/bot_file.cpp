@@ -9,6 +9,7 @@
 #include "experiments/formats/added_bots.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/mdptetris.hpp"
+#include "experiments/formats/net_store.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/formats/special_policy_file.hpp"
@@ -212,7 +213,8 @@ BotFile read_bot_file(const SourceFile& file, int width) {
 
     const Node document = Node::from_toml(file.text, file.path);
     BotFile loaded;
-    loaded.bot = read_bot(document, file.stem(), width, file.code != nullptr);
+    loaded.bot =
+        read_bot(document, file.stem(), width, file.code != nullptr, std::filesystem::path(file.path).parent_path());
     if (file.code) std::tie(loaded.bot.name, loaded.bot.code) = std::tie(file.path, file.code);
     loaded.game = document.find("game");
     loaded.adapted({});  // a mistake there is refused under any rules
@@ -245,9 +247,10 @@ Rules BotFile::adapted(Rules own) const {
 
 Rules BotFile::own_rules() const { return adapted(load_rules(rules)); }
 
-BotSpec read_bot(const Node& document, const std::string& default_name, int width, bool has_code) {
+BotSpec read_bot(const Node& document, const std::string& default_name, int width, bool has_code,
+                 const std::string& folder) {
     document.allow_only({"name", "rules", "game", "measure", "weights", "weights_over_width", "terms", "presets",
-                         "hold_values", "search", "specials", "resigns", "code"});
+                         "hold_values", "search", "specials", "resigns", "code", "net", "net_weight"});
     BotSpec bot;
     const std::optional<Node> name = document.find("name");
     bot.name = name ? name->string() : default_name;
@@ -259,7 +262,16 @@ BotSpec read_bot(const Node& document, const std::string& default_name, int widt
     Fields(document).add("resigns", bot.resigns);
     bot.terms = read_terms(document, width);
     if (const auto search = document.find("search")) read_search(*search, bot.search);
-    if (bot.terms.empty() && kind_of(bot).needs_terms && !bot.resigns && !has_code && !document.find("code"))
+    has_code = has_code || document.find("code");
+    if (const auto nets = document.find("net")) {
+        if (has_code) nets->fail("a bot that has code of its own cannot have a net too");
+        bot.nets.nets = read_nets(*nets, folder);
+    }
+    if (const auto weight = document.find("net_weight")) {
+        if (bot.nets.empty()) weight->fail("the bot has no net; name one, like net = \"mine.safetensors\"");
+        read_net_weights(*weight, bot.nets);
+    }
+    if (bot.terms.empty() && kind_of(bot).needs_terms && !bot.resigns && !has_code && bot.nets.empty())
         document.fail("the bot has no [weights]; `minolab info --bot dellacherie` prints a file to copy");
     if (const auto values = document.find("hold_values")) bot.terms.push_back(read_hold_values(*values));
     if (const auto presets = document.find("presets")) {
@@ -298,6 +310,7 @@ Json bot_json(const BotSpec& bot) {
                  {"weights", weights},
                  {"terms", terms},
                  {"search", settings_json(bot.search)}};
+    if (!bot.nets.empty()) json.update(nets_json(bot.nets));
     if (bot.specials) json["specials"] = special_policy_json(*bot.specials);
     if (bot.resigns) json["resigns"] = true;
     if (bot.code) json["code"] = bot.name;

@@ -29,9 +29,9 @@ inline BotFile load_bot(const std::string& name_or_path) {
     return read_bot_file(find_source(name_or_path, builtin_bots(), "bot"));
 }
 
-/// One that has code needs no terms.
+/// One that has code needs no terms. Its nets are looked for from `folder`.
 BotSpec read_bot(const Node& document, const std::string& default_name = "bot", int width = Field{}.width,
-                 bool has_code = false);
+                 bool has_code = false, const std::string& folder = {});
 Json bot_json(const BotSpec& bot);
 
 /// "holes", or "column_height[3]".

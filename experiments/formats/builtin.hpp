@@ -1,4 +1,4 @@
-// The bot and rules files that are embedded in the program, and finding a file by name or path.
+// The bot, rules and net files that are embedded in the program, and finding a file by name or path.
 #pragma once
 
 #include <map>
@@ -17,6 +17,7 @@ struct BuiltinFile {
 
 std::span<const BuiltinFile> builtin_bots();
 std::span<const BuiltinFile> builtin_rules();
+std::span<const BuiltinFile> builtin_nets();
 
 std::vector<std::string> names_of(std::span<const BuiltinFile> files);
 bool is_builtin(std::string_view name, std::span<const BuiltinFile> files);

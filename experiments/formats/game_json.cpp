@@ -13,9 +13,9 @@ Json roomy_object() {
     return object;
 }
 
-const Json& whole_if(bool is_wanted, const Json& json) {
-    expect_sound(!is_wanted || !json.is_number_float(), "counts");
-    return json;
+void expect_whole(const Json& json) {
+    expect_sound(!json.is_number_float(), "counts");
+    if (json.is_structured()) std::ranges::for_each(json, expect_whole);
 }
 
 Json cells_json(Move move) {
@@ -53,6 +53,7 @@ void to_json(Json& json, const Game& game) {
 }
 
 void from_json(const Json& json, Game& game) {
+    expect_whole(json);
     game = {};
     json.at("columns").get_to(game.position.board.columns);
     const std::vector<Piece> pieces = parse_queue(json.at("pieces").get<std::string>());
@@ -74,6 +75,7 @@ void to_json(Json& json, const Action& action) {
 }
 
 void from_json(const Json& json, Action& action) {
+    expect_whole(json);
     action = {};
     (json.is_array() ? json.at(0) : json).get_to(action.move.code);
     if (json.is_array()) action.flags = {json.at(1).get<Spin>(), json.at(2).get<Use>()};

@@ -1,6 +1,7 @@
 // Moves as results show them, and games under way as checkpoints hold them.
 #pragma once
 
+#include <ranges>
 #include <string>
 #include <type_traits>
 
@@ -19,8 +20,22 @@ std::string note_on(MoveFlags flags);
 /// An empty object with room for a struct. One that has to grow copies every value in it, however deep.
 Json roomy_object();
 
-/// Throws InputError if a whole number is wanted and this is a float, whose conversion could overflow.
-const Json& whole_if(bool is_wanted, const Json& json);
+/// Throws InputError if there is a float anywhere in it. Making a whole number of one could overflow.
+void expect_whole(const Json& json);
+
+template <class T>
+constexpr bool holds_whole_numbers() {
+    if constexpr (std::ranges::range<T> && !std::is_same_v<T, Json>)
+        return holds_whole_numbers<std::ranges::range_value_t<T>>();
+    return std::is_integral_v<T> || std::is_enum_v<T>;
+}
+
+/// `get_to`, for saved state.
+template <class T, class AnyJson>
+void read_saved(const AnyJson& json, T& value) {
+    if constexpr (holds_whole_numbers<T>()) expect_whole(json);
+    json.get_to(value);
+}
 
 // Found by nlohmann::json.
 void to_json(Json& json, const Game& game);
@@ -40,6 +55,5 @@ void from_json(const Json& json, Action& action);
         NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MINOLAB_JSON_READ_MEMBER, __VA_ARGS__))  \
     }
 #define MINOLAB_JSON_WRITE_MEMBER(member) json[#member] = value.member;
-#define MINOLAB_JSON_READ_MEMBER(member)                            \
-    if (const auto found = json.find(#member); found != json.end()) \
-        whole_if(std::is_integral_v<decltype(value.member)>, *found).get_to(value.member);
+#define MINOLAB_JSON_READ_MEMBER(member) \
+    if (const auto found = json.find(#member); found != json.end()) read_saved(*found, value.member);

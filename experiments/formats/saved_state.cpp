@@ -53,10 +53,14 @@ void expect_sound(bool holds, std::string_view part) {
         throw InputError(fmt::format("it is damaged, and is left untouched: no run could have saved its {}", part));
 }
 
+void check_board(const Board& board, const Field& field) {
+    expect_sound(is_sound(board, field.width, field.height), "board");
+}
+
 void check_game(const Game& game, const Rules& rules) {
     const Position& position = game.position;
     expect_sound(is_sound(position.counters, rules) && are_counts({game.since_garbage}), "counters");
-    expect_sound(is_sound(position.board, rules.field.width, rules.height_left(position.counters)), "board");
+    check_board(position.board, {rules.field.width, rules.height_left(position.counters)});
     const bool can_hold = position.held || position.pieces.size() > 1;
     expect_sound(position.pieces.size() > rules.preview && (rules.hold ? can_hold : !position.held) &&
                      is_sound(position.bag, rules.bag_copies),

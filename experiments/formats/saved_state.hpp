@@ -12,6 +12,7 @@ namespace minolab {
 /// Throws InputError unless it holds. `part` names what was checked.
 void expect_sound(bool holds, std::string_view part);
 
+void check_board(const Board& board, const Field& field);
 void check_game(const Game& game, const Rules& rules);
 void check_action(Action action, const Rules& rules);
 /// The game before each move, and that move.

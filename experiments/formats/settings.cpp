@@ -79,6 +79,8 @@ std::vector<int> parse_list(Text text, int highest, int all) {
     return values;
 }
 
+std::vector<std::string> sampling_names() { return {"path", "ply", "corrected"}; }
+
 void set_searcher(SearchOptions& options, Text text) {
     const std::vector<std::string> names = searcher_names();
     options.searcher = names[find_name(text, names, "search")];
@@ -154,11 +156,13 @@ constexpr auto kSearchSettings = std::to_array<Setting<SearchOptions>>({
      [](const SearchOptions& options) { return Json(options.samples); }},
     {"sample_pieces", "LIST", "the pieces of the first chance plies in place of random ones, such as all,IOT,IS",
      set_sample_pieces, sample_pieces_json},
-    {"sampling", "path|ply", "whether samples depend on the pieces drawn above, or on the ply alone (default: path)",
+    {"sampling", "path|ply|corrected",
+     "samples depend on the pieces drawn above, or on the ply alone; corrected counts the other pieces\n"
+     "too, by one ply, and is the one to use for depth (default: path)",
      [](SearchOptions& options, Text text) {
-         options.sampling = static_cast<Sampling>(find_name(text, {"path", "ply"}, "sampling"));
+         options.sampling = static_cast<Sampling>(find_name(text, sampling_names(), "sampling"));
      },
-     [](const SearchOptions& options) { return Json(options.sampling == Sampling::ByPath ? "path" : "ply"); }},
+     [](const SearchOptions& options) { return Json(sampling_names()[static_cast<int>(options.sampling)]); }},
     {"blend", "L", "a board at a chance ply is worth L of the search below and 1 - L of its own score (default: 1)",
      [](SearchOptions& options, Text text) { options.blend = parse_number(text, 0, 1); },
      [](const SearchOptions& options) { return Json(options.blend); }},
@@ -219,18 +223,25 @@ std::vector<std::string> searcher_names() {
 
 void fit_options_to_searcher(BotSpec& bot) {
     const SearcherKind& kind = kind_of(bot);
-    if (kind.needs_terms && bot.terms.empty() && !bot.resigns && !bot.code)
+    if (kind.needs_net && bot.nets.empty()) {
+        throw InputError(fmt::format(
+            "--search {} needs a net, and the bot has none; give --bot mino-net, or make one with `minolab train`",
+            kind.name));
+    }
+    const bool scores_otherwise = bot.code || (!bot.nets.empty() && !kind.needs_net);
+    if (kind.needs_terms && bot.terms.empty() && !bot.resigns && !scores_otherwise)
         throw InputError(fmt::format("--search {} needs weights, and the bot has none; name another bot", kind.name));
     if (!kind.takes("depth")) {
         bot.search.depth = 1;  // so that a sweep gives it a single row
         return;
     }
+    if (bot.search.sampling == Sampling::Corrected && kind.name != "expectimax")
+        throw InputError(fmt::format("--search {} has no --sampling corrected; give --search expectimax", kind.name));
     for (const Setting<SearchOptions>& setting : search_settings()) {
         if (kind.takes(setting.name) || setting.read(bot.search) == setting.read({})) continue;
-        std::string flag(setting.name);
-        std::ranges::replace(flag, '_', '-');
         const Json usual = setting.read({});
-        throw InputError(fmt::format("--search {} has no --{}; {}, or give --search expectimax", kind.name, flag,
+        throw InputError(fmt::format("--search {} has no {}; {}, or give --search expectimax", kind.name,
+                                     flag_named(setting.name),
                                      usual.is_null() ? "leave it out" : "leave it at " + usual.dump()));
     }
 }

@@ -23,26 +23,6 @@ namespace fs = std::filesystem;
 
 using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
 
-std::string read_bytes(const std::string& path, std::size_t largest) {
-    const auto fail = [&](std::string_view why) {
-        return InputError(fmt::format("cannot read {}: {}", in_quotes(path), why));
-    };
-    const File file(std::fopen(path.c_str(), "rb"));
-    if (!file) throw fail(std::strerror(errno));
-    const auto check_size = [&](std::size_t size) {
-        if (size > largest) throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
-    };
-    if (struct stat status{}; fstat(fileno(file.get()), &status) == 0) check_size(status.st_size);
-    std::string bytes;
-    std::array<char, 65536> buffer{};
-    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-        bytes.append(buffer.data(), count);
-        check_size(bytes.size());  // a pipe has no size beforehand
-    }
-    if (std::ferror(file.get()) != 0) throw fail(std::strerror(errno));
-    return bytes;
-}
-
 std::string from_utf16(std::string_view bytes, bool is_little_endian, const std::string& path) {
     namespace utf = boost::locale::utf;
     std::u16string units((bytes.size() + 1) / 2, u'\xD800');  // half a unit at the end stays half a character
@@ -90,6 +70,26 @@ bool write_to(const std::string& path, const std::function<void(std::FILE*)>& wr
 }
 
 }  // namespace
+
+std::string read_bytes(const std::string& path, std::size_t largest) {
+    const auto fail = [&](std::string_view why) {
+        return InputError(fmt::format("cannot read {}: {}", in_quotes(path), why));
+    };
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file) throw fail(std::strerror(errno));
+    const auto check_size = [&](std::size_t size) {
+        if (size > largest) throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
+    };
+    if (struct stat status{}; fstat(fileno(file.get()), &status) == 0) check_size(status.st_size);
+    std::string bytes;
+    std::array<char, 65536> buffer{};
+    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+        bytes.append(buffer.data(), count);
+        check_size(bytes.size());  // a pipe has no size beforehand
+    }
+    if (std::ferror(file.get()) != 0) throw fail(std::strerror(errno));
+    return bytes;
+}
 
 std::string read_text_file(const std::string& path, std::size_t largest) {
     std::string text = read_utf8(path, largest);

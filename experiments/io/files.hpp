@@ -18,6 +18,7 @@ inline constexpr std::size_t kDeepestNesting = 32;
 /// In bytes.
 inline constexpr std::size_t kLongestKey = 200;
 
+std::string read_bytes(const std::string& path, std::size_t largest);
 /// The text as UTF-8 with \n for line ends, whether it was saved with a byte-order mark, as UTF-16, or with CRLF or CR.
 std::string read_text_file(const std::string& path, std::size_t largest = kLargestInput);
 

@@ -117,8 +117,8 @@ double parse_seconds(std::string_view text) {
 std::string with_commas(std::uint64_t count) { return grouped_in_thousands(std::to_string(count)); }
 
 std::string brief(double value) {
-    constexpr std::array kUnits = {Unit{"T", 1e12}, Unit{"G", 1e9}, Unit{"M", 1e6}};
-    if (!(std::abs(value) < 1e15)) return fmt::format("{:.2e}", value);
+    constexpr std::array kUnits = {Unit{"P", 1e15}, Unit{"T", 1e12}, Unit{"G", 1e9}, Unit{"M", 1e6}};
+    if (!(std::abs(value) < 1e18)) return fmt::format("{:.2e}", value);
     for (const Unit& unit : kUnits) {
         if (std::abs(value) >= 0.9995 * unit.size)
             return fmt::format("{} {}", three_digits(value / unit.size), unit.name);

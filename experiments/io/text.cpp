@@ -101,4 +101,10 @@ std::size_t find_name(std::string_view name, const std::vector<std::string>& nam
                                  is_near ? fmt::format("; did you mean {}?", *nearest) : "", join(names)));
 }
 
+std::string flag_named(std::string_view name) {
+    std::string text = "--" + std::string(name);
+    std::ranges::replace(text, '_', '-');
+    return text;
+}
+
 }  // namespace minolab

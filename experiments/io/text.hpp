@@ -32,6 +32,9 @@ std::string in_quotes(std::string_view text);
 std::string canonical_name(std::string_view name);
 bool same_name(std::string_view a, std::string_view b);
 
+/// Such as --move-time, for move_time.
+std::string flag_named(std::string_view name);
+
 /// The index of `name` among `names`. The error lists them, and says which is nearest.
 std::size_t find_name(std::string_view name, const std::vector<std::string>& names, std::string_view kind);
 

@@ -7,6 +7,7 @@
 #include "experiments/formats/game_fumen.hpp"
 #include "experiments/formats/game_json.hpp"
 #include "experiments/system/progress.hpp"
+#include "experiments/system/signals.hpp"
 #include "search/game/path.hpp"
 #include "search/moves/search_context.hpp"
 
@@ -25,6 +26,42 @@ Json move_json(const Rules& rules, const Position& position, const RatedMove& ra
             {"hold", rated.flags.use == Use::Hold},
             {"skip", rated.flags.use == Use::Skip},
             {"path", std::move(path)}};
+}
+
+Position position_after(Position position, const RatedMove& rated, const Rules& rules) {
+    if (rated.flags.use == Use::Hold) position.swap_hold();
+    position.counters =
+        rules.after(position.counters, play(position.board, rated.move, rated.flags, rules.field.width));
+    position.counters.next_orientation();
+    position.pieces.pop_front();
+    return position;
+}
+
+/// The moves planned for the known pieces. A search that does not keep them is asked again after each, for the plies
+/// that are left.
+Json line_json(const Player& player, Position position, const Analysis& analysis) {
+    Setup setup = player.setup();
+    SearchOptions& search = setup.bot.search;
+    search.nodes.reset();
+    search.move_seconds.reset();
+    search.calm_height.reset();
+    search.depth = analysis.is_whole ? analysis.depth : analysis.depth - 1;
+    const bool asks_again = analysis.line.empty();
+    Json line = Json::array();
+    for (RatedMove move = analysis.best; move.exists();) {
+        line.push_back(move_json(setup.rules, position, move));
+        position = position_after(position, move, setup.rules);
+        if (position.pieces.size() == 0 || --search.depth < 1) break;
+        if (search.widths.size() > 1) search.widths.erase(search.widths.begin());
+        search.reach_plies = std::max(search.reach_plies - 1, 0);
+        if (asks_again) {
+            const Analysis rest = Player(setup, player.scorer().kernels().isa).bot().analyse(position);
+            move = cancel_flag() ? RatedMove{} : rest.best;
+        } else {
+            move = line.size() < analysis.line.size() ? analysis.line[line.size()] : RatedMove{};
+        }
+    }
+    return line;
 }
 
 }  // namespace
@@ -88,6 +125,7 @@ Json analyse(const Player& player, const Position& position) {
     }
     return {{"value", scale.in_weight_units(last.best.value)},
             {"move", move_json(setup.rules, position, last.best)},
+            {"line", line_json(player, position, last)},
             {"fumen", fumen_json(position.board, setup.rules.field.width, last.best.move)},
             {"evaluations", last.evaluations},
             {"stopped", last.stopped.empty() ? Json() : Json(last.stopped)},

@@ -53,7 +53,7 @@ void refuse_endless_search(const Setup& setup, std::optional<int> known_pieces) 
 
 Player::Player(Setup setup, Isa isa)
     : setup_(std::move(setup)),
-      scorer_(setup_.bot.scorer(setup_.rules.field, isa)),
+      scorer_(setup_.bot.scorer(setup_.rules, isa)),
       bot_(make_searcher(setup_.bot, setup_.rules, isa, {&cancel_flag(), warn_once})) {
     const Scoring& scoring = scorer_.scoring();
     for (std::size_t i = 0; const TermSpec& spec : scoring.specs()) {
@@ -61,7 +61,7 @@ Player::Player(Setup setup, Isa isa)
         if (group == term_groups_.end()) group = term_groups_.insert(group, {describe(spec), {}});
         group->terms.push_back(scoring.terms()[i++]);
     }
-    if (const ScorerSpec* other = setup_.bot.other_scorer()) term_groups_.push_back({other->name, {}});
+    if (const auto other = setup_.bot.other_scorer(setup_.rules)) term_groups_.push_back({other->name, {}});
 }
 
 Score Player::score(const TermGroup& group, const Board& board, Move move, const Facts& facts) const {

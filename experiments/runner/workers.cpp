@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "experiments/formats/net_store.hpp"
+#include "experiments/io/binary.hpp"
 #include "experiments/system/machine.hpp"
 #include "experiments/system/signals.hpp"
 #include "search/base/error.hpp"
@@ -35,6 +37,7 @@ void advance_locally(std::span<Task* const> tasks, std::atomic<std::size_t>& nex
 
 Json do_tasks(const Json& message, Isa isa, const TaskFactory& make_task) {
     const Clock::time_point deadline = seconds_from_now(message.at("seconds"));
+    for (const Json& net : message.at("nets")) keep_net(bytes_in(net));
     std::vector<std::unique_ptr<Task>> owned;
     std::vector<Task*> tasks;
     for (const Json& task : message.at("tasks")) {
@@ -63,7 +66,7 @@ Isa MachineRequest::isa_here() const {
 }
 
 Workers::Workers(const Cluster& cluster, const MachineRequest& request)
-    : cluster_(&cluster), remote_threads_(cluster.size() - 1) {
+    : cluster_(&cluster), remote_threads_(cluster.size() - 1), sent_nets_(cluster.size() - 1) {
     Json greeting = {{"do", "greet"}};
     if (request.threads) greeting["threads"] = *request.threads;
     if (request.isa) greeting["isa"] = *request.isa;
@@ -100,7 +103,8 @@ void Workers::advance_remotely(std::span<Task* const> tasks, std::atomic<std::si
         const std::size_t first = next.fetch_add(wanted);
         if (first >= tasks.size()) return;
         lent[rank] = tasks.subspan(first, std::min(wanted, tasks.size() - first));
-        Json message = {{"do", "work"}, {"seconds", 0}, {"tasks", Json::array()}};
+        Json message = {{"do", "work"}, {"seconds", 0}, {"nets", Json::array()}, {"tasks", Json::array()}};
+        for (const std::string& net : unsent_nets(sent_nets_[rank - 1])) message["nets"].push_back(binary_of(net));
         for (const Task* task : lent[rank])
             message["tasks"].push_back({{"recipe", task->recipe()}, {"state", task->save()}});
         message["seconds"] = std::chrono::duration<double>(deadline - Clock::now()).count();

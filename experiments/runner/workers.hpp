@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -42,6 +43,8 @@ private:
 
     const Cluster* cluster_ = nullptr;
     std::vector<int> remote_threads_;  ///< Of rank 1, 2...
+    /// The CRCs of the nets that each has been sent. Only the thread that talks to them touches it.
+    mutable std::vector<std::set<std::string>> sent_nets_;
 };
 
 using TaskFactory = std::function<std::unique_ptr<Task>(const Json& recipe, Isa isa)>;

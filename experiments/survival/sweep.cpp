@@ -35,13 +35,14 @@ std::vector<bool> pareto_front(std::span<const CostAndStrength> points) {
     return front;
 }
 
-Sweep::Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goal& goal, std::optional<double> seconds)
+Sweep::Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goal& goal, std::optional<double> seconds,
+             const Guidance& guidance)
     : method_(method), seconds_(seconds) {
     for (const Setup& setup : setups) {
         const auto player = std::make_shared<const Player>(setup, isa);
         const MoveTimer timer(player);
         rows_.push_back({player, timer, std::min<std::uint64_t>(timer.moves_wanted(), goal.total.pieces),
-                         make_survival(method, player, goal, 0)});
+                         make_survival(method, player, goal, 0, guidance)});
     }
     if (seconds) timing_seconds_ = kTimingPart * *seconds / static_cast<double>(setups.size());
 }
@@ -53,6 +54,34 @@ bool Sweep::needs_timing(const Row& row) const {
 bool Sweep::is_finished() const {
     return std::ranges::all_of(rows_,
                                [&](const Row& row) { return !needs_timing(row) && row.survival->is_finished(); });
+}
+
+/// Of the ranked and settled rows, the one whose interval is widest. The others may never be, so those share evenly,
+/// and each gets only twice the time of the average ranked row.
+Sweep::Row* Sweep::neediest_row() {
+    Row* widest = nullptr;
+    Row* least_played = nullptr;
+    Row* unranked = nullptr;
+    double widest_margin = -1;
+    double ranked_seconds = 0;
+    double ranked_rows = 0;
+    for (Row& row : rows_) {
+        if (row.survival->is_finished()) continue;
+        if (!is_ranked(*row.survival) || !row.survival->is_settled()) {
+            if (unranked == nullptr || row.seconds < unranked->seconds) unranked = &row;
+            continue;
+        }
+        ranked_seconds += row.seconds;
+        ++ranked_rows;
+        if (least_played == nullptr || row.seconds < least_played->seconds) least_played = &row;
+        // A margin can be small by luck, so a row that has played little counts as somewhat wider.
+        const double margin = row.survival->estimate().log_margin * std::pow(row.survival->progress().done, -0.25);
+        if (margin > widest_margin) std::tie(widest, widest_margin) = std::pair(&row, margin);
+    }
+    // A row that has missed its rarest deaths looks both long-lived and precise, so none is left far behind.
+    if (least_played != nullptr && 4 * least_played->seconds * ranked_rows < ranked_seconds) widest = least_played;
+    if (widest == nullptr || unranked == nullptr) return widest != nullptr ? widest : unranked;
+    return unranked->seconds * ranked_rows <= 2 * ranked_seconds ? unranked : widest;
 }
 
 void Sweep::step(const Workers& workers, double seconds) {
@@ -67,9 +96,7 @@ void Sweep::step(const Workers& workers, double seconds) {
         return next->timer.advance(next->moves_to_time, std::min(seconds, left));
     }
 
-    for (Row& row : rows_) {
-        if (!row.survival->is_finished() && (next == nullptr || row.seconds < next->seconds)) next = &row;
-    }
+    next = neediest_row();
     if (next == nullptr) return;
     if (seconds_) seconds = std::min(seconds, *seconds_ / static_cast<double>(8 * rows_.size()));
     const Clock::time_point started = Clock::now();
@@ -112,26 +139,27 @@ Json Sweep::row_json(const Row& row) const {
     const std::uint64_t deaths = row.survival->deaths_seen();
     const bool ranked = is_ranked(*row.survival);
     // With no death yet it is a lower bound: as if the first had been about to come.
-    const double seconds_needed =
-        row.seconds * kFewestDeathsToRank / static_cast<double>(std::max<std::uint64_t>(deaths, 1));
-    return {
-        {"plies", plies_json(setup)},
-        {"evaluations_per_move", evaluations_per_move},
-        {"ns_per_evaluation", 1e9 * row.timer.seconds() / evaluations},
-        {"ms_per_move", 1e3 * row.timer.seconds() / moves},
-        {"ms_per_move_interval", row.timer.mean_milliseconds().interval_json()},
-        {"ms_per_move_p99", 1e3 * row.timer.p99_seconds()},
-        {"lines", tally.lines},
-        {"pieces", tally.pieces},
-        {"deaths", deaths},
-        {"lines_per_death", lifetime.value_json()},
-        {"interval", lifetime.interval_json()},
-        {"mean_height", tally.mean_height()},
-        {"mean_holes", tally.mean_holes()},
-        {"ranked", ranked},
-        {"seconds_needed", ranked || method_ == Method::Splitting || tally.pieces == 0 ? Json() : Json(seconds_needed)},
-        {"pareto", nullptr},
-        {"ratio", nullptr}};
+    std::optional<double> work_needed = row.survival->work_to_estimate();
+    if (method_ == Method::Direct && tally.pieces > 0)
+        work_needed = kFewestDeathsToRank / static_cast<double>(std::max<std::uint64_t>(deaths, 1));
+    return {{"plies", plies_json(setup)},
+            {"evaluations_per_move", evaluations_per_move},
+            {"ns_per_evaluation", 1e9 * row.timer.seconds() / evaluations},
+            {"ms_per_move", 1e3 * row.timer.seconds() / moves},
+            {"ms_per_move_interval", row.timer.mean_milliseconds().interval_json()},
+            {"ms_per_move_p99", 1e3 * row.timer.p99_seconds()},
+            {"lines", tally.lines},
+            {"pieces", tally.pieces},
+            {"deaths", deaths},
+            {"lines_per_death", lifetime.value_json()},
+            {"interval", lifetime.interval_json()},
+            {"mean_height", tally.mean_height()},
+            {"mean_holes", tally.mean_holes()},
+            {"ranked", ranked},
+            {"settled", row.survival->is_settled()},
+            {"seconds_needed", ranked || !work_needed ? Json() : Json(row.seconds * *work_needed)},
+            {"pareto", nullptr},
+            {"ratio", nullptr}};
 }
 
 Json Sweep::result() const {

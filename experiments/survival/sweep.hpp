@@ -17,11 +17,13 @@ struct CostAndStrength {
 /// For each point, whether no other is at least as good in both ways and better in one.
 std::vector<bool> pareto_front(std::span<const CostAndStrength> points);
 
-/// First times every row with nothing else running, and then shares the workers evenly among the rows' survivals.
+/// First times every row with nothing else running, and then shares the workers among the rows' survivals, so that they
+/// end with like precision.
 class Sweep final : public Experiment {
 public:
     /// The goal is for each row, and the time for all of them.
-    Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goal& goal, std::optional<double> seconds);
+    Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goal& goal, std::optional<double> seconds,
+          const Guidance& guidance = {});
 
     bool is_finished() const override;
     void step(const Workers& workers, double seconds) override;
@@ -43,6 +45,7 @@ private:
     };
 
     bool needs_timing(const Row& row) const;
+    Row* neediest_row();
     Json row_json(const Row& row) const;
 
     std::vector<Row> rows_;

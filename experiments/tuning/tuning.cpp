@@ -59,9 +59,10 @@ Trial Tuning::trial_of(const Genes& genes, std::uint64_t games, Seed seed) const
     if (genes == genome_.start()) return trial;
     BotSpec& bot = trial.setup.bot;
     try {
-        const Field& field = plan_.start.rules.field;
-        const Scoring scoring(read_bot(Node::from_json(genome_.file_with(genes), ""), "", field.width).terms, field,
-                              bot.moment, bot.other_scorer());
+        BotSpec changed = bot;
+        changed.terms =
+            read_bot(Node::from_json(genome_.file_with(genes), ""), "", plan_.start.rules.field.width).terms;
+        const Scoring scoring = changed.scoring(plan_.start.rules);
         [[maybe_unused]] const ValueScale checks_the_death_score(scoring, bot.search);
         bot.terms = scoring.specs();
     } catch (const InputError&) {

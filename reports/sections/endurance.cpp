@@ -35,6 +35,15 @@ void add_heights(const Json& result, Section& section) {
                 Chart{{"Stack height (rows)", Spacing::Whole}, {"Share of moves", Spacing::Log}, {bars}}, table);
 }
 
+void add_height_shares(const Json& result, Section& section) {
+    Series shares{"estimate"};
+    for (double height = 0; const Json& share : result["height_shares"].items())
+        shares.points.push_back({height++, share.number()});
+    section.add("Stack height",
+                "The highest column after each move of ordinary play, as the weights of the ensembles give it.",
+                Chart{{"Stack height (rows)", Spacing::Whole}, {"Share of moves", Spacing::Log}, {shares}});
+}
+
 void add_deaths(const Json& result, Section& section) {
     std::vector<Json> deaths = result["death_records"].items();
     deaths.resize(std::min(deaths.size(), kDeathsShown));
@@ -114,6 +123,13 @@ void describe_survival(const Json& result, const ReportOptions& /*options*/, Sec
                                                 readable(result["seconds"].number())));
         if (result["replications"].number() < 10)
             section.warnings.emplace_back("With under 10 replications the interval is not to be trusted.");
+    } else if (result["height_shares"].exists()) {
+        section.sentences.push_back(fmt::format("Guided by {}, it has {}, from {} in {} s.", result["guide"].text(),
+                                                strength_of(result), counted(result["pieces"].number(), "piece"),
+                                                readable(result["seconds"].number())));
+        if (!result["settled"].is_true())
+            section.warnings.emplace_back("After so short a run the interval is not to be trusted.");
+        add_height_shares(result, section);
     } else {
         summarise_play(result, section);
     }

@@ -17,6 +17,7 @@ void describe_claims(const Json& result, const ReportOptions& options, Section& 
 void describe_game(const Json& result, const ReportOptions& options, Section& section);
 void describe_arena(const Json& result, const ReportOptions& options, Section& section);
 void describe_tuning(const Json& result, const ReportOptions& options, Section& section);
+void describe_training(const Json& result, const ReportOptions& options, Section& section);
 void describe_analysis(const Json& result, const ReportOptions& options, Section& section);
 void describe_features(const Json& result, const ReportOptions& options, Section& section);
 
@@ -47,5 +48,8 @@ std::string strength_of(const Json& result);
 
 /// Such as "1 line" or "2,000 lines".
 std::string counted(double count, std::string_view noun);
+
+/// What a sweep's ranked rows come to. The last sentence names the strongest for 0.1, 1 and 16 ms a move.
+std::vector<std::string> answer_of_sweep(const Json& result);
 
 }  // namespace minolab::reports

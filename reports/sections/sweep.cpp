@@ -1,5 +1,6 @@
 // What looking further ahead buys, and what it costs.
 #include <algorithm>
+#include <array>
 
 #include "reports/sections/sections.hpp"
 
@@ -13,6 +14,7 @@ struct Row {
     double cost;
     Estimate strength;  ///< Only the lower bound, for a row with too few deaths.
     bool ranked;
+    bool can_correct;  ///< Whether it is an expectimax over unseen pieces, without corrected sampling.
 
     std::string name() const { return fmt::format("{} at depth {}", family, readable(depth)); }
 };
@@ -30,8 +32,11 @@ std::vector<Row> rows_of(const Json& result) {
         const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
         Estimate strength = Estimate::read(json, "lines_per_death");
         if (!ranked) strength = {std::nullopt, strength.low};
-        rows.push_back(
-            {json, family_of(json, result), json["depth"].number(), json["ms_per_move"].number(), strength, ranked});
+        const Json search = result["config"]["rows"].at(rows.size())["bot"]["search"];
+        const bool can_correct = search["search"].text() == "expectimax" && search["sampling"].text() != "corrected" &&
+                                 json["plies"].text().ends_with("chance");
+        rows.push_back({json, family_of(json, result), json["depth"].number(), json["ms_per_move"].number(), strength,
+                        ranked, can_correct});
     }
     return rows;
 }
@@ -44,23 +49,56 @@ const Row* strongest_within(const std::vector<Row>& rows, double milliseconds) {
     return best;
 }
 
-std::string verdict_on(const Row& best, const std::vector<Row>& rows, double milliseconds) {
-    const auto rivals = std::ranges::count_if(rows, [&](const Row& row) {
-        return &row != &best && row.cost <= milliseconds && row.strength.high >= best.strength.low;
-    });
-    const std::string doubt = rivals == 0 ? ""
-                                          : fmt::format(", though the interval{} of {} it", rivals == 1 ? "" : "s",
-                                                        rivals == 1 ? "one other setting overlaps"
-                                                                    : fmt::format("{} others overlap", rivals));
-    return fmt::format("{}, with {} at {} ms a move{}.", best.name(), strength_of(best.json), readable(best.cost),
-                       doubt);
+/// Whether the two intervals leave no room for doubt that `a` is the weaker.
+bool is_weaker(const Row& a, const Row& b) { return a.strength.high < b.strength.low; }
+
+/// One sentence, from ranked rows alone.
+std::string best_for_the_time(const std::vector<Row>& ranked) {
+    constexpr std::array kMilliseconds = {0.1, 1.0, 16.0};
+    std::vector<std::string> parts;
+    for (std::size_t first = 0, end = 0; first < kMilliseconds.size(); first = end) {
+        const Row* const best = strongest_within(ranked, kMilliseconds[first]);
+        std::vector<std::string> times;
+        while (end < kMilliseconds.size() && strongest_within(ranked, kMilliseconds[end]) == best)
+            times.push_back(readable(kMilliseconds[end++]));
+        const std::string last = times.back();
+        times.pop_back();
+        const std::string within = fmt::format("{}{}{} ms{}", join(times, ", "), times.empty() ? "" : " or ", last,
+                                               first == 0 ? " a move" : "");
+        if (best == nullptr) {
+            parts.push_back(fmt::format("{}, there is no ranked setting", within));
+            continue;
+        }
+        const auto rivals = std::ranges::count_if(ranked, [&](const Row& row) {
+            return &row != best && row.cost <= kMilliseconds[first] && !is_weaker(row, *best);
+        });
+        parts.push_back(fmt::format(
+            "{}, the strongest is {}, with {} at {} ms{}", within, best->name(), strength_of(best->json),
+            readable(best->cost),
+            rivals == 0 ? "" : fmt::format(", though {} may match it", counted(static_cast<double>(rivals), "other"))));
+    }
+    return "Within " + join(parts, "; within ") + ".";
+}
+
+/// Empty unless a row is measurably weaker than a shallower one, and its search has a cure.
+std::string cure_for_depth(const std::vector<Row>& ranked) {
+    for (const Row& row : ranked) {
+        const auto is_better = [&](const Row& other) {
+            return other.family == row.family && other.depth < row.depth && is_weaker(row, other);
+        };
+        const auto better = std::ranges::find_if(ranked, is_better);
+        if (better == ranked.end() || !row.can_correct) continue;
+        return fmt::format("Depth does harm here: {} is weaker than at depth {}. The cure is --sampling corrected.",
+                           row.name(), readable(better->depth));
+    }
+    return "";
 }
 
 /// With no strengths to compare, there are still costs.
 void summarise_costs(const std::vector<Row>& rows, Section& section) {
     section.sentences.emplace_back(
         "No setting died often enough to be ranked, so strengths are lower bounds, which grow with the lines played. "
-        "A lower field, such as --size 10x5, brings deaths.");
+        "--method guided estimates deaths too rare to count.");
     const Row* deepest = nullptr;
     for (const Row& row : rows) {
         if (row.cost <= 16 && row.depth > (deepest != nullptr ? deepest->depth : 0)) deepest = &row;
@@ -68,29 +106,6 @@ void summarise_costs(const std::vector<Row>& rows, Section& section) {
     if (deepest == nullptr) return;
     section.sentences.push_back(fmt::format("The deepest search within 16 ms a move is {}, at {} ms.", deepest->name(),
                                             readable(deepest->cost)));
-}
-
-void summarise(const std::vector<Row>& all, Section& section) {
-    std::vector<Row> ranked = all;
-    const auto unranked = static_cast<double>(std::erase_if(ranked, [](const Row& row) { return !row.ranked; }));
-    if (ranked.empty()) return summarise_costs(all, section);
-    const Row* quick = strongest_within(ranked, 1);
-    const Row* frame = strongest_within(ranked, 16);
-    if (quick == nullptr) {
-        section.sentences.push_back(
-            fmt::format("No {}setting moves within {} ms.", unranked > 0 ? "ranked " : "", frame == nullptr ? 16 : 1));
-    } else if (quick != frame) {
-        section.sentences.push_back("Within 1 ms a move, the strongest setting is " + verdict_on(*quick, ranked, 1));
-    }
-    if (frame != nullptr) {
-        section.sentences.push_back(fmt::format("Within {}16 ms a move, the strongest setting is {}",
-                                                quick == frame ? "1 ms and within " : "",
-                                                verdict_on(*frame, ranked, 16)));
-    }
-    if (unranked > 0) {
-        section.sentences.push_back(fmt::format(
-            "That leaves out {} with too few deaths to rank, which may be stronger.", counted(unranked, "setting")));
-    }
 }
 
 /// A staircase: at each cost, the most strength that it buys.
@@ -144,7 +159,7 @@ void add_strength(const std::vector<Row>& rows, Section& section) {
                 table_of(rows));
     if (!chart.has_points()) section.tables.push_back(table_of(rows));
     if (by_ply.series.size() < rows.size() && std::ranges::any_of(rows, &Row::ranked)) {
-        section.add("Strength by ply", "Deeper is not always stronger: sampling adds noise." + arrows, by_ply);
+        section.add("Strength by ply", "Each point is a search of up to that many pieces." + arrows, by_ply);
     }
 }
 
@@ -171,6 +186,19 @@ std::string family_of(const Json& row, const Json& result) {
     return family;
 }
 
+std::vector<std::string> answer_of_sweep(const Json& result) {
+    std::vector<Row> ranked = rows_of(result);
+    const auto unranked = static_cast<double>(std::erase_if(ranked, [](const Row& row) { return !row.ranked; }));
+    if (ranked.empty()) return {};
+    std::vector<std::string> sentences;
+    if (std::string cure = cure_for_depth(ranked); !cure.empty()) sentences.push_back(std::move(cure));
+    if (unranked > 0)
+        sentences.push_back(
+            fmt::format("{} had too few deaths to rank, and may be stronger.", counted(unranked, "setting")));
+    sentences.push_back(best_for_the_time(ranked));
+    return sentences;
+}
+
 void describe_sweep(const Json& result, const ReportOptions& /*options*/, Section& section) {
     if (!result["rows"].is_list()) throw UnusableFile("this sweep has no rows");
     const std::vector<Row> rows = rows_of(result);
@@ -190,9 +218,12 @@ void describe_sweep(const Json& result, const ReportOptions& /*options*/, Sectio
     shared.push_back(section.setting);
     section.setting = join(shared, " · ");
     if (shared[0].starts_with("size")) section.title += " on " + first["rules"]["size"].text();
-    summarise(rows, section);
+    section.sentences = answer_of_sweep(result);
+    if (section.sentences.empty()) summarise_costs(rows, section);
     add_strength(rows, section);
-    section.add("Nodes by ply", "A node, or evaluation, is one legal placement in the search tree.",
+    section.add("Nodes by ply",
+                "A node, or evaluation, is one legal placement in the tree or, under the focused search, one that the "
+                "net sees.",
                 by_depth(rows, "evaluations_per_move", {"Nodes a move", Spacing::Log}));
     section.add("Time a node by ply", "Wall time over nodes. Deeper searches fill more vector lanes and threads.",
                 by_depth(rows, "ns_per_evaluation", {"Time a node (ns)", Spacing::Log}));

@@ -41,8 +41,8 @@ std::string readable(double value, int digits) {
 }
 
 std::string abbreviated(double value, int digits) {
-    constexpr std::array<std::pair<double, const char*>, 4> kUnits = {
-        {{1e12, "T"}, {1e9, "G"}, {1e6, "M"}, {1e3, "k"}}};
+    constexpr std::array<std::pair<double, const char*>, 5> kUnits = {
+        {{1e15, "P"}, {1e12, "T"}, {1e9, "G"}, {1e6, "M"}, {1e3, "k"}}};
     for (const auto& [size, letter] : kUnits) {
         if (std::abs(value) >= size && std::abs(value) < 1000 * size) return readable(value / size, digits) + letter;
     }

@@ -6,6 +6,7 @@
 #include "search/bots/wrappers.hpp"
 #include "search/exact/searcher.hpp"
 #include "search/expectimax/searcher.hpp"
+#include "search/focused/searcher.hpp"
 #include "search/kubisme/log.hpp"
 #include "search/kubisme/searcher.hpp"
 
@@ -40,6 +41,13 @@ std::span<const SearcherKind> searcher_kinds() {
          .cost = expected_tree,
          .make = make_kind<kubisme::BeamSearcher>,
          .log = kubisme::log_line},
+        {.name = "focused",
+         .summary = "follows a net's risk, and searches only where most of it lies",
+         .options = {"depth", "widths", "blend", "moves", "calm_height", "nodes", "move_time"},
+         .needs_terms = true,
+         .cost = focused::expected_size,
+         .make = make_kind<focused::FocusedSearcher>,
+         .needs_net = true},
         {.name = "optimal",
          .summary = "looks each move up in the solution of a small game",
          .options = {"moves"},

@@ -21,6 +21,7 @@ struct SearcherKind {
     std::unique_ptr<Searcher> (*make)(const BotSpec&, const Rules&, Isa, Host);
     /// A line in its own style for each depth of an analysis, if it has one.
     std::string (*log)(const Rules&, const Position&, const Analysis&, const ValueScale&, double seconds) = nullptr;
+    bool needs_net = false;
 
     bool takes(std::string_view option) const;
 };

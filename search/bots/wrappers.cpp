@@ -57,7 +57,7 @@ class Lagging final : public SearcherWrapper {
 public:
     Lagging(std::unique_ptr<Searcher> inner, const BotSpec& spec, const Rules& rules, Isa isa, Host host)
         : SearcherWrapper(std::move(inner)),
-          scorer_(spec.scorer(rules.field, isa)),
+          scorer_(spec.scorer(rules, isa)),
           rules_(rules),
           lag_(spec.search.lag.value_or(0)),
           host_(host) {}
@@ -113,7 +113,7 @@ class PlayingSpecials final : public SearcherWrapper {
 public:
     PlayingSpecials(std::unique_ptr<Searcher> inner, const BotSpec& spec, const Rules& rules, Isa isa)
         : SearcherWrapper(std::move(inner)),
-          scorer_(spec.scorer(rules.field, isa)),
+          scorer_(spec.scorer(rules, isa)),
           policy_(spec.specials.value_or(SpecialPolicy{})) {}
 
     SpecialUse use_special(const Position& position, Special head) const override {
@@ -191,7 +191,7 @@ std::unique_ptr<Searcher> playing_specials(std::unique_ptr<Searcher> inner, cons
 std::unique_ptr<Searcher> own_bot(const BotSpec& spec, const Rules& rules, Isa /*isa*/, Host host) {
     Rules own = rules;
     own.moves = spec.search.scope().moves_under(rules);
-    return std::make_unique<OwnBot>(spec.code->make_bot(own), ValueScale(spec.scoring(rules.field), spec.search), host);
+    return std::make_unique<OwnBot>(spec.code->make_bot(own), ValueScale(spec.scoring(rules), spec.search), host);
 }
 
 }  // namespace minolab

@@ -1,12 +1,12 @@
 #include "search/expectimax/expectimax.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <limits>
 
 #include "search/base/parallel.hpp"
+#include "search/base/pool.hpp"
 #include "search/moves/choice_ranker.hpp"
 
 namespace minolab {
@@ -42,6 +42,11 @@ struct Worth {
     std::uint64_t evaluations = 0;
 };
 
+SearchOptions with_death(SearchOptions options, const BotScorer& scorer) {
+    if (!options.death && options.sampling == Sampling::Corrected) options.death = default_death(scorer, options);
+    return options;
+}
+
 /// Calls work(size) with the size of a set that is not empty, as a constant. Dividing by one is much faster.
 template <int Size = 1, class Work>
 void with_size_of(PieceSet pieces, Work work) {
@@ -65,37 +70,21 @@ struct Expectimax::Batch {
     std::vector<Worth> children;
     PerPiece<Value> best_child{};
 
+    /// The pieces that a board's worth is the mean of. Only under corrected sampling are they more than `pieces`.
+    PerBoard<PieceSet> averaged{};
+    /// Whether they are, for any board. Their best one-ply scores, and their placements, are then these.
+    bool has_left_out = false;
+    PerPiece<Score> shallow{};
+    PerBoard<std::uint16_t> shallow_legal{};
+
+    int legal(int board) const { return has_left_out ? shallow_legal[board] : ranker.legal(board); }
+
     // Below the root, how the boards were made.
     PerBoard<Score> move_scores{};
     alignas(64) PerBoard<Board> storage{};
 };
 
-/// Each thread keeps the batches that it has used, so that a search allocates nothing once it is warm.
-class Expectimax::BatchPool {
-public:
-    using Spares = std::vector<std::unique_ptr<Batch>>;
-
-    class Loan {
-    public:
-        explicit Loan(const Expectimax& owner) : spares_(owner.pool_->spares_.local()) {
-            if (spares_.empty()) spares_.push_back(std::make_unique<Batch>(owner.context_));
-            batch_ = std::move(spares_.back());
-            spares_.pop_back();
-        }
-        ~Loan() { spares_.push_back(std::move(batch_)); }
-        Loan(const Loan&) = delete;
-        Loan& operator=(const Loan&) = delete;
-
-        Batch& operator*() const { return *batch_; }
-
-    private:
-        Spares& spares_;
-        std::unique_ptr<Batch> batch_;
-    };
-
-private:
-    tbb::enumerable_thread_specific<Spares> spares_;
-};
+class Expectimax::BatchPool : public Pool<Batch> {};
 
 /// One search to one depth. Plies count from 0 here.
 class Expectimax::Walk {
@@ -110,9 +99,10 @@ public:
           budget_(budget) {}
 
     void search_roots(PositionList positions, std::span<SearchResult> results, std::vector<RatedMove>* candidates) {
-        const BatchPool::Loan loan(owner_);
+        const BatchPool::Loan loan(*owner_.pool_, owner_.context_);
         Batch& batch = *loan;
         batch.size = static_cast<int>(positions.size());
+        batch.has_left_out = false;
         for (int i = 0; i < batch.size; ++i) {
             batch.boards[i] = &positions[i]->board;
             batch.lineages[i] = {positions[i]};
@@ -159,9 +149,14 @@ private:
             batch.ranker.counters(i).i_soon =
                 is_i_soon(batch.ranker.hold(i).held, lineage.root->pieces, lineage.drawn());
         }
+        if (batch.has_left_out) {
+            batch.ranker.rank({batch.boards.data(), size}, {batch.averaged.data(), size}, ply, 0);
+            batch.shallow = batch.ranker.best();
+            for (int i = 0; i < batch.size; ++i) batch.shallow_legal[i] = batch.ranker.legal(i);
+        }
         batch.ranker.rank({batch.boards.data(), size}, {batch.pieces.data(), size}, ply, keep);
         std::uint64_t evaluations = 0;
-        for (int i = 0; i < batch.size; ++i) evaluations += batch.ranker.legal(i);
+        for (int i = 0; i < batch.size; ++i) evaluations += batch.legal(i);
         budget_.spend(evaluations);
         if (ply == last_ply_) return;
 
@@ -179,10 +174,10 @@ private:
     void search_children(Batch& parents, std::size_t first, std::size_t count, int ply) {
         if (budget_.is_exhausted()) return;
         const std::span<const Candidate> candidates = parents.ranker.kept().subspan(first, count);
-        const BatchPool::Loan loan(owner_);
+        const BatchPool::Loan loan(*owner_.pool_, owner_.context_);
         Batch& batch = *loan;
         build(batch, parents, first, count);
-        choose_pieces(batch);
+        choose_pieces(batch, ply + 1 == last_ply_);
 
         const std::span<Worth> worths(&parents.children[first], count);
         if (ply + 1 == last_ply_) {
@@ -225,17 +220,25 @@ private:
         }
     }
 
-    void choose_pieces(Batch& batch) const {
+    void choose_pieces(Batch& batch, bool is_last_ply) const {
+        const bool corrects = options_.sampling == Sampling::Corrected;
         Lineage previous;
         PieceSet pieces;
+        PieceSet possible;
         Bag bag;
+        batch.has_left_out = false;
         for (int i = 0; i < batch.size; ++i) {
             if (batch.lineages[i] != previous) {
                 previous = batch.lineages[i];
                 if (rules_.bag_copies > 0) bag = previous.bag(rules_.bag_copies);
-                pieces = pieces_at(previous, rules_.bag_copies > 0 ? bag.kinds() : rules_.odds.possible());
+                possible = rules_.bag_copies > 0 ? bag.kinds() : rules_.odds.possible();
+                pieces = pieces_at(previous, possible);
+                if (!corrects || !previous.is_at_chance()) possible = pieces;
+                if (is_last_ply) pieces = possible;
+                batch.has_left_out = batch.has_left_out || pieces != possible;
             }
             batch.pieces[i] = pieces;
+            batch.averaged[i] = possible;
             batch.bags[i] = bag;
         }
     }
@@ -256,10 +259,22 @@ private:
             Value& best = batch.best_child[index_of(batch.ranker.choice(i).drawn)][kept[i].parent];
             best = std::max(best, batch.children[i].value);
         }
+        fill_in(batch);
         take_means(batch, worths, batch.best_child,
                    [death = scale_.death()](Value best) { return best == kNoChild ? death : best; });
         for (std::size_t i = 0; i < kept.size(); ++i)
             worths[kept[i].parent].evaluations += batch.children[i].evaluations;
+    }
+
+    /// Gives the pieces that were left out their one-ply values.
+    void fill_in(Batch& batch) const {
+        for (int i = 0; batch.has_left_out && i < batch.size; ++i) {
+            for (const Piece piece : batch.averaged[i]) {
+                const Score score = batch.shallow[index_of(piece)][i];
+                if (score != kIllegal && !batch.pieces[i].contains(piece))
+                    batch.best_child[index_of(piece)][i] = scale_.of(score);
+            }
+        }
     }
 
     /// Each board's worth is the mean over its pieces of value_of(best[piece][board]).
@@ -267,8 +282,8 @@ private:
     void take_means(const Batch& batch, std::span<Worth> worths, const PerPiece<Best>& best, ValueOf value_of) const {
         const bool are_odds_even = rules_.odds.is_uniform() && rules_.bag_copies <= 1;
         for (int first = 0, end = 0; first < batch.size; first = end) {
-            const PieceSet pieces = batch.pieces[first];
-            while (end < batch.size && batch.pieces[end] == pieces) ++end;
+            const PieceSet pieces = batch.averaged[first];
+            while (end < batch.size && batch.averaged[end] == pieces) ++end;
             if (are_odds_even || pieces.size() == 1) {
                 with_size_of(pieces, [&](auto size) {
                     std::array<const Best*, size> rows;
@@ -292,7 +307,7 @@ private:
                 worths[i].value = floor_divide(sum, weights);
             }
         }
-        for (int i = 0; i < batch.size; ++i) worths[i].evaluations = batch.ranker.legal(i);
+        for (int i = 0; i < batch.size; ++i) worths[i].evaluations = batch.legal(i);
     }
 
     const Expectimax& owner_;
@@ -307,7 +322,7 @@ private:
 Expectimax::Expectimax(const BotScorer& scorer, const Rules& rules, const SearchOptions& options)
     : context_(scorer, rules, options.scope()),
       options_(options),
-      scale_(scorer.scoring(), options),
+      scale_(scorer.scoring(), with_death(options, scorer)),
       pool_(std::make_unique<BatchPool>()) {}
 
 Expectimax::~Expectimax() = default;

@@ -10,7 +10,7 @@ ExpectimaxSearcher::ExpectimaxSearcher(const BotSpec& spec, const Rules& rules, 
     : rules_(rules),
       options_(spec.search),
       host_(host),
-      scorer_(spec.scorer(rules.field, isa)),
+      scorer_(spec.scorer(rules, isa)),
       search_(scorer_, rules, options_),
       wins_(scorer_.kernels(), rules, options_) {}
 

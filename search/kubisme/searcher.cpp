@@ -52,7 +52,7 @@ TimeLimits TimeLimits::of(double move_seconds, std::optional<double> bank_second
 BeamSearcher::BeamSearcher(const BotSpec& spec, const Rules& rules, Isa isa, Host host)
     : options_(spec.search),
       host_(host),
-      scorer_(spec.scorer(rules.field, isa)),
+      scorer_(spec.scorer(rules, isa)),
       scale_(scorer_.scoring(), options_),
       context_(scorer_, rules, options_.scope()),
       worths_(worths_of(scorer_.scoring(), scale_)) {}

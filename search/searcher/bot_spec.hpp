@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "search/net/bot_nets.hpp"
 #include "search/score/bot_scorer.hpp"
 #include "search/searcher/options.hpp"
 #include "search/searcher/special_policy.hpp"
@@ -26,11 +27,21 @@ struct BotSpec {
     std::optional<SpecialPolicy> specials{};
     bool resigns = false;
     std::shared_ptr<const OwnCode> code{};
+    BotNets nets{};
 
-    /// What scores boards beside the terms, or null.
-    const ScorerSpec* other_scorer() const { return code && code->scorer ? &*code->scorer : nullptr; }
-    Scoring scoring(Field field) const { return {terms, field, moment, other_scorer()}; }
-    BotScorer scorer(Field field, Isa isa) const { return {terms, field, moment, other_scorer(), isa}; }
+    /// What scores boards beside the terms: its code or its net.
+    std::optional<ScorerSpec> other_scorer(const Rules& rules) const {
+        if (!nets.empty()) return nets.scorer(rules);
+        return code ? code->scorer : std::nullopt;
+    }
+    Scoring scoring(const Rules& rules) const {
+        const std::optional<ScorerSpec> other = other_scorer(rules);
+        return {terms, rules.field, moment, other ? &*other : nullptr};
+    }
+    BotScorer scorer(const Rules& rules, Isa isa) const {
+        const std::optional<ScorerSpec> other = other_scorer(rules);
+        return {terms, rules.field, moment, other ? &*other : nullptr, isa};
+    }
 
     bool operator==(const BotSpec&) const = default;
 };

@@ -15,9 +15,12 @@ TreeSize tree_with(double drops, const SearchOptions& options, int depth, const 
     TreeSize size;
     double parents = 1;
     for (int ply = 0; ply < depth; ++ply) {
-        if (ply >= known) parents *= options.sample(rules.odds.possible(), {}, 1, ply - known).size();
-        size.leaves = parents * drops;
+        const PieceSet possible = rules.odds.possible();
+        const int sampled = ply < known ? 1 : options.sample(possible, {}, 1, ply - known).size();
+        const bool scores_all = ply >= known && options.sampling == Sampling::Corrected;
+        size.leaves = parents * (scores_all ? possible.size() : sampled) * drops;
         size.evaluations += size.leaves;
+        parents *= sampled;
         parents *= std::min<double>(options.width_at(ply), drops);
     }
     return size;

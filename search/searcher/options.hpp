@@ -12,8 +12,9 @@
 
 namespace minolab {
 
-/// Whether the order that pieces are sampled from depends on the pieces drawn above, or on the ply alone.
-enum class Sampling : std::uint8_t { ByPath, ByPly };
+/// Whether the order that pieces are sampled from depends on the pieces drawn above, or on the ply alone. Corrected
+/// sampling goes by path, and the pieces that it leaves out still count, by their one-ply values.
+enum class Sampling : std::uint8_t { ByPath, ByPly, Corrected };
 
 /// Which of equally good moves is played: the first in generation order, or the first by the guideline's states 0, R,
 /// 2 and L, and then from the left. The beam always goes by generation order.
@@ -65,7 +66,7 @@ struct SearchOptions {
             if (listed.size() > 0) return listed;
             count = sample_pieces[chance_ply].size();  // none of them can come, so others stand in
         }
-        const std::uint64_t key = sampling == Sampling::ByPath ? path : std::bit_floor(path);
+        const std::uint64_t key = sampling == Sampling::ByPly ? std::bit_floor(path) : path;
         return sample_of(possible, of_move.output(key), count);
     }
 

@@ -34,6 +34,8 @@ struct Analysis {
     bool is_whole = true;
     /// Why the search ended here, in words, if that was not its depth, its budget or a cancellation.
     std::string_view stopped{};
+    /// The moves that it plans for the known pieces, `best` first, if the search keeps them.
+    std::vector<RatedMove> line{};
 
     Decision decision() const { return {best.move, evaluations, best.flags}; }
 };

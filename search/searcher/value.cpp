@@ -8,6 +8,42 @@
 
 namespace minolab {
 
+namespace {
+
+/// The score of the last move of a game of random drops.
+Score score_of_last_move(const BotScorer& scorer, Dice& dice) {
+    constexpr int kLongestGame = 1000;
+    const TermTable& table = scorer.scoring().term_table();
+    Board board;
+    std::pair<Board, Move> last;
+    for (int played = 0; played < kLongestGame; ++played) {
+        const DropList& drops = table.drops(static_cast<Piece>(dice.below(kPieceCount)));
+        std::vector<Move> legal;
+        for (int i = 0; i < drops.count; ++i) {
+            const Move move = board.drop(Move{drops.moves[i]}.shape_index(), Move{drops.moves[i]}.x());
+            if (move.y() + move.shape().height() <= table.field().height) legal.push_back(move);
+        }
+        if (legal.empty()) break;
+        last = {board, legal[dice.below(static_cast<int>(legal.size()))]};
+        board.play(last.second, table.field().width);
+    }
+    return scorer.score(last.first, last.second, {});
+}
+
+}  // namespace
+
+double default_death(const BotScorer& scorer, const SearchOptions& options) {
+    constexpr int kGames = 64;
+    // Milder is better, until it passes the scores of boards that still live; then the bot seeks death.
+    constexpr double kMargin = 0.1;
+    if (options.sampling != Sampling::Corrected) return default_death(scorer.scoring());
+    Dice dice;
+    double sum = 0;
+    for (int game = 0; game < kGames; ++game) sum += score_of_last_move(scorer, dice);
+    const double dying = sum / kGames;
+    return std::floor(dying - kMargin * std::abs(scorer.board_score({}) - dying)) / scorer.scoring().points_per_unit();
+}
+
 ValueScale::ValueScale(const Scoring& scoring, const SearchOptions& options)
     : points_per_unit_(scoring.points_per_unit()), blend_(std::llround(std::ldexp(options.blend, kBlendBits))) {
     // The sum of seven values must fit 63 bits.

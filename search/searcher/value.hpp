@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "search/score/scoring.hpp"
+#include "search/score/bot_scorer.hpp"
 #include "search/searcher/options.hpp"
 
 namespace minolab {
@@ -21,6 +21,10 @@ constexpr Value floor_divide(Integer sum, Integer divisor) {
 inline double default_death(const Scoring& scoring) {
     return static_cast<double>(scoring.below_any_path(kMaxDepth)) / scoring.points_per_unit();
 }
+
+/// The same, unless sampling is corrected. A death then scores a little worse than the boards on which random play
+/// dies. Any lower, and a death that a sample happens to meet outweighs all that the other pieces say.
+double default_death(const BotScorer& scorer, const SearchOptions& options);
 
 class ValueScale {
 public:

@@ -12,11 +12,13 @@ search/base                 kernels
 search/game                 search/base
 search/score                search/base
 search/moves                search/game search/score
-search/searcher             search/moves
+search/net                  search/moves
+search/searcher             search/net
 search/expectimax           search/searcher
 search/kubisme              search/searcher
+search/focused              search/searcher
 search/exact                search/searcher
-search/bots                 search/expectimax search/kubisme search/exact
+search/bots                 search/expectimax search/kubisme search/focused search/exact
 reports/text
 reports/data                reports/text
 reports/drawing             reports/data
@@ -31,6 +33,7 @@ experiments/runner          experiments/system experiments/statistics experiment
 experiments/player          experiments/runner
 experiments/survival        experiments/player
 experiments/exact           experiments/survival
+experiments/learning        experiments/survival
 experiments/regret          experiments/player
 experiments/speed           experiments/survival
 experiments/live/protocols  experiments/player
@@ -39,7 +42,7 @@ experiments/live/watch      experiments/player
 experiments/arena           experiments/live/protocols
 experiments/tuning          experiments/survival experiments/arena
 experiments/claims          experiments/survival experiments/arena
-experiments/cli             experiments/exact experiments/regret experiments/speed experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
+experiments/cli             experiments/exact experiments/learning experiments/regret experiments/speed experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
 experiments/library/include/minolab
 experiments/library         experiments/cli experiments/library/include/minolab
 experiments                 experiments/library

@@ -16,6 +16,7 @@ const std::vector<std::string> kLongCommands = {
     "endure --size 10x9 --streams 40 --lines 2M",
     "survival --size 10x7 --deaths 6000",
     "survival --size 10x8 --method splitting --precision 0.03",
+    "survival --size 7x7 --method guided --precision 0.02",
     "sweep --size 10x5 --depths 1..3 --deaths 60",
     "tune --size 10x6 --generations 4 --population 20 --games 40",
 };
@@ -236,6 +237,9 @@ TEST_CASE("several ranks give the single process's result, once", "[mpi]") {
         CHECK(finished.json()["machine"]["ranks"] == 3);
         CHECK(without_timings(finished.json()) == without_timings(box.result(command)));
     }
+    const std::string train = "train --size 4x5 --samples 10k --round 2";
+    CHECK(without_timings(box.run(on_ranks(3) + train + " --json --threads 1").json()) ==
+          without_timings(box.result(train)));
     const Finished refused = box.run(on_ranks(2) + "endure --bot nobody");
     CHECK(refused.status == 2);
     CHECK(refused.err.find("unknown bot") == refused.err.rfind("unknown bot"));

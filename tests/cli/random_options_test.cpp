@@ -33,7 +33,7 @@ std::vector<RandomCommand> random_commands() {
     const Values queues = {"T", "IO", "SZLJ"};
     const Values boards = {"..#......./#########./####.#####",
                            "#...####.#/#.########/##.#######/####.#####/#########."};
-    const Values methods = {"direct", "splitting"};
+    const Values methods = {"direct", "splitting", "guided"};
     return {
         {"play", {"--pieces 1", "--pieces 12", "--pieces 30"}, {{"queue", queues}, {"board", boards}}},
         {"analyse",
@@ -76,7 +76,7 @@ OptionTable search_options() {
         {"widths", {"1", "3,2", "all,1"}},
         {"samples", {"1", "2", "7,1"}},
         {"sample-pieces", {"T", "IO", "all,SZ", "JL,I,O"}},
-        {"sampling", {"path", "ply"}},
+        {"sampling", {"path", "ply", "corrected"}},
         {"blend", {"0", "0.3", "1"}},
         {"moves", {"drop", "reach", "auto"}},
         {"reach-plies", {"0", "1", "2"}},
@@ -94,7 +94,7 @@ class RandomCases {
 public:
     RandomCases(std::uint64_t seed, const nlohmann::json& info)
         : dice_(seed), bots_(info["bots"].get<Values>()), rules_(info["rules"].get<Values>()) {
-        std::erase(bots_, "optimal");
+        std::erase_if(bots_, [](const std::string& bot) { return bot == "optimal" || bot == "mino-net"; });
     }
 
     std::string next(const RandomCommand& command) {
@@ -104,6 +104,7 @@ public:
         if (command.most_bots > 1 || dice_.chance(70)) flags["rules"] = pick(rules_);
         if (flags.contains("board")) flags["size"] = pick({"10x6", "10x20"});
         if (flags.contains("piece-odds")) flags["randomiser"] = "weighted";
+        if (flags.contains("method") && flags["method"] == "guided") flags["solid-row-every"] = "0";
         std::string line = command.name + " " + pick(command.budgets);
         const int bots = dice_.roll(command.fewest_bots, command.most_bots);
         for (int bot = 0; bot < bots; ++bot) {
@@ -139,8 +140,11 @@ private:
     /// A search is wide or deep, since both at once would take seconds a move.
     Options draw_search(const std::string& bot) {
         Options options = draw_from(search_options());
-        // Kubisme's tree has no blend.
-        if ((options.contains("search") ? options["search"] : bot).starts_with("kubisme")) options.erase("blend");
+        // Kubisme's tree has no blend, and no corrected sampling.
+        if ((options.contains("search") ? options["search"] : bot).starts_with("kubisme")) {
+            options.erase("blend");
+            if (options.contains("sampling") && options["sampling"] == "corrected") options.erase("sampling");
+        }
         const bool is_exact = options.contains("exact");
         const int depth = dice_.roll(1, is_exact ? 2 : 5);
         options["depth"] = std::to_string(depth);
@@ -154,6 +158,13 @@ private:
     Values bots_;
     Values rules_;
 };
+
+/// One of each list, in turn.
+std::string line_from(Dice& dice, const std::vector<Values>& choices) {
+    std::string line;
+    for (const Values& values : choices) line += " " + values[dice.roll(0, static_cast<int>(values.size()) - 1)];
+    return line;
+}
 
 std::uint64_t count_from_environment(const char* name, std::uint64_t fallback) {
     const char* const text = std::getenv(name);
@@ -207,6 +218,20 @@ TEST_CASE("random options run, and repeat on every ISA and thread count", "[long
     // The optimal bot plays only the few games that can be solved, which no draw would hit.
     std::string ran = "play --pieces 30 --size=4x4 --preview=0 --bot=optimal@search=optimal";
     CHECK(check_case(box, ran, info["isas"].get<Values>()).empty());
+    // Nor would a draw often suit mino-net, which plays drops on a field 10 wide.
+    Dice dice(count_from_environment("MINOLAB_SEED", 1));
+    for (std::uint64_t number = 0; number < cases / 3; ++number) {
+        const std::string line = line_from(
+            dice,
+            {{"play --pieces 20", "analyse --queue TSZ", "endure --lines 8 --streams 9",
+              "survival --method guided --time 20ms"},
+             {"--size 10x4", "--size 10x9 --overflow after", "--size 10x33"},
+             {"--preview 0", "--preview 1", "--preview 3 --randomiser 7-bag", "--piece-odds IO=0 --garbage-every 4"},
+             {"--bot=mino-net@search=focused --depth 4", "--bot=mino-net@search=focused@nodes=300@calm_height=2",
+              "--bot=mino-net@search=focused@widths=all,1@blend=0 --depth 3"}});
+        CHECK(check_case(box, line, info["isas"].get<Values>()).empty());
+        ran += line;
+    }
     for (const RandomCommand& command : random_commands()) {
         std::string refusals;
         std::uint64_t refused = 0;
@@ -234,8 +259,7 @@ TEST_CASE("random small games are solved alike on every ISA and thread count", "
         {"", "--bot dellacherie", "--bot dt10@depth=2@ties=scan", "--bot mino --bot ai1", "--bot kubisme@depth=1"},
         {"", "", "--time 5ms"}};
     for (std::uint64_t number = 0; number < count_from_environment("MINOLAB_CASES", kUsualCases); ++number) {
-        std::string line = "solve --size 4x4";
-        for (const Values& values : choices) line += " " + values[dice.roll(0, static_cast<int>(values.size()) - 1)];
+        const std::string line = "solve --size 4x4" + line_from(dice, choices);
         INFO(line);
         const std::string refusal = check_case(box, line, isas);
         INFO(refusal);

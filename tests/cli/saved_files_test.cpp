@@ -81,5 +81,19 @@ TEST_CASE("a checkpoint from before an option existed resumes") {
     CHECK(resumed.err.find("resuming") != std::string::npos);
 }
 
+TEST_CASE("a saved net plays, and saved results and checkpoints with nets repeat and resume", "[long]") {
+    Sandbox box;
+    copy_saved_files(box);
+    for (const std::string name : {"guided", "train", "mino-net"}) {
+        INFO(name);
+        CHECK(box.result("rerun " + name + "-result.json")["matches"] == true);
+    }
+    const std::string line =
+        "survival --bot net-bot.toml --size 4x4 --preview 0 --depth 2 --method guided --ensembles 2 --precision 0.02";
+    const Finished resumed = box.run("minolab " + line + " --json --checkpoint guided.ckpt");
+    CHECK(resumed.err.find("resuming") != std::string::npos);
+    CHECK(resumed.json()["interval"] == box.result(line)["interval"]);
+}
+
 }  // namespace
 }  // namespace minolab::test

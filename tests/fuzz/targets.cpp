@@ -10,6 +10,7 @@
 #include "experiments/formats/board_reader.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/net_file.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/live/protocols/blockbattle_bot.hpp"
@@ -114,6 +115,7 @@ std::unique_ptr<Experiment> experiment_named(std::string_view name) {
     const Goal goal{{.pieces = 100'000}, 0.1};
     if (name == "direct") return make_survival(Method::Direct, player, {{.deaths = 2}, 0.1}, 1);
     if (name == "splitting") return make_survival(Method::Splitting, player, goal, 0);
+    if (name == "guided") return make_survival(Method::Guided, player, goal, 0, {.ensembles = 2});
     if (name == "sweep")
         return std::make_unique<Sweep>(std::vector{setup}, best_isa(), Method::Direct, Goal{{.pieces = 3}, {}}, 1);
     if (name == "regret")
@@ -142,6 +144,12 @@ void fuzz_state(const std::string& input) {
     experiment->progress();
     experiment->result();
     experiment->save();
+}
+
+/// A whole net is too large to mutate well, so an input that ends within its numbers is padded with zeros.
+void fuzz_net(const std::string& input) {
+    const Net net = read_net(input + std::string(20'000, '\0'));
+    insist(read_net(net_bytes(net.shape, net.schooling, net.weights)).shape == net.shape, "a net reads back");
 }
 
 void fuzz_tbp(const std::string& input) {
@@ -183,6 +191,7 @@ std::span<const FuzzTarget> fuzz_targets() {
         {"checkpoint", fuzz_checkpoint},
         {"counts", fuzz_counts},
         {"fumen", fuzz_fumen},
+        {"net", fuzz_net},
         {"rules", fuzz_rules},
         {"state", fuzz_state},
         {"tbp", fuzz_tbp},

@@ -31,6 +31,8 @@ function makePages() {
   minolab("endure --size 10x9 --lines 100k --out endure.json");
   minolab("endure --lines 1000 --out alive.json");
   minolab("survival --size 10x10 --method splitting --precision 0.3 --out ladder.json");
+  minolab("survival --size 10x8 --method guided --precision 0.3 --out guided.json");
+  minolab("train --size 4x5 --preview 0 --bot odd.toml --samples 600k --out train.json");
   minolab("analyse --board ##.......#/###..#..##/####.####. --queue TI --depth 4 --out analyse.json");
   minolab("features --bot odd.toml --board #.#......./###.###### --out features.json");
   minolab("play --bot odd.toml --garbage-every 9 --record garbage.json --report garbage.html");
@@ -45,7 +47,7 @@ function makePages() {
     run("minolab-bench", `--benchmark_filter=^(drop|clear|feature:.*holes)/.*batch:512|1024 --benchmark_min_time=0.001 --benchmark_repetitions=3 --benchmark_out=${name}.json`);
   }
   minolab("profile --rounds 2 --filter ^(last_ply|drop)/.*batch:512 --out cpu.json");
-  minolab("report bounds.json point.json endure.json alive.json ladder.json analyse.json features.json tune.json --out results.html");
+  minolab("report bounds.json point.json endure.json alive.json ladder.json guided.json train.json analyse.json features.json tune.json --out results.html");
   minolab("report million.json --out million.html");
   minolab("report after.json cpu.json --baseline before.json --out profiles.html");
   return ["sweep", "results", "garbage", "million", "profiles", "arena", "specials", "exact"];

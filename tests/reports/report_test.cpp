@@ -100,13 +100,14 @@ TEST_CASE("a file that cannot be drawn is named, with the reason") {
     CHECK(has(error, reason));
 }
 
-TEST_CASE("a sweep names the strongest setting within 1 ms and within 16 ms") {
+TEST_CASE("a sweep names the strongest setting within 0.1, 1 and 16 ms, in one sentence") {
     const Report report = sweep_of({ranked(1, 0.01, 10), ranked(2, 0.5, 200), ranked(3, 0.9, 100, false),
                                     ranked(4, 12, 800), ranked(5, 17, 5000)});
-    CHECK(has(report.html,
-              "Within 1 ms a move, the strongest setting is b at depth 2, with 200 lines a death (95% "
-              "interval 180 to 220) at 0.5 ms a move."));
-    CHECK(has(report.html, "Within 16 ms a move, the strongest setting is b at depth 4, with 800 lines"));
+    CHECK(has(
+        report.html,
+        "Within 0.1 ms a move, the strongest is b at depth 1, with 10 lines a death (95% interval 9 to 11) at 0.01 ms; "
+        "within 1 ms, the strongest is b at depth 2, with 200 lines a death (95% interval 180 to 220) at 0.5 ms; "
+        "within 16 ms, the strongest is b at depth 4, with 800 lines"));
     const std::string svg = file_of(report, "strength-against-cost.svg");
     for (const char* part :
          {">Pareto front<", ">95% interval<", ">Time a move (ms)<", ">4<", "minolab rerun result.json"}) {
@@ -116,8 +117,7 @@ TEST_CASE("a sweep names the strongest setting within 1 ms and within 16 ms") {
 }
 
 TEST_CASE("a sweep owns up to a lead that is within the noise") {
-    CHECK(has(sweep_of({ranked(1, 0.1, 100), ranked(2, 0.2, 105)}).html,
-              "the interval of one other setting overlaps it"));
+    CHECK(has(sweep_of({ranked(1, 0.1, 100), ranked(2, 0.2, 105)}).html, "though 1 other may match it"));
 }
 
 TEST_CASE("a lone row with no deaths is drawn as a lower bound, and is not called the strongest") {
@@ -130,13 +130,14 @@ TEST_CASE("a lone row with no deaths is drawn as a lower bound, and is not calle
 
 TEST_CASE("what is said of a sweep rests on its ranked rows alone") {
     const std::string html = sweep_of({ranked(1, 0.1, 100), ranked(2, 0.2, 900), unranked(3, 0.5)}).html;
-    CHECK(
-        has(html,
-            "the strongest setting is b at depth 2, with 900 lines a death (95% interval 810 to 990) at 0.2 ms a move. "
-            "That leaves out 1 setting with too few deaths to rank, which may be stronger.</p>"));
+    CHECK(has(html,
+              "within 1 or 16 ms, the strongest is b at depth 2, with 900 lines a death (95% interval 810 to 990) at "
+              "0.2 ms.</p>"));
+    CHECK(has(html, "1 setting had too few deaths to rank, and may be stronger."));
     CHECK_FALSE((has(html, "217,000") || has(html, "217000")));
-    CHECK(has(sweep_of({unranked(1, 0.5), ranked(2, 20, 900)}).html, "No ranked setting moves within 16 ms."));
-    CHECK(has(sweep_of({ranked(1, 0.5, 0)}).html, "the strongest setting is b at depth 1, with 0 lines"));
+    CHECK(has(sweep_of({unranked(1, 0.5), ranked(2, 20, 900)}).html,
+              "Within 0.1, 1 or 16 ms a move, there is no ranked setting."));
+    CHECK(has(sweep_of({ranked(1, 0.5, 0)}).html, "the strongest is b at depth 1, with 0 lines"));
 }
 
 TEST_CASE("an unranked row is a bound in the table, and no point of the curve") {

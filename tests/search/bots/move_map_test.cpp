@@ -29,7 +29,7 @@ TEST_CASE("without lag the move map reaches a placement as good as the search's,
         spec.terms.push_back({{Feature::TSpin}, 50});
         spec.search.moves = MoveSet::Reach;
         const ExpectimaxSearcher bot(spec, rules, best_isa());
-        const BotScorer scorer = spec.scorer(rules.field, best_isa());
+        const BotScorer scorer = spec.scorer(rules, best_isa());
         Dice dice(7);
         for (int trial = 0; trial < 40; ++trial) {
             INFO(name << ", trial " << trial);

@@ -27,6 +27,7 @@ TEST_CASE("every searcher names real options, plays the legal move that it analy
         INFO(kind.name);
         for (const std::string_view option : kind.options) CHECK(std::ranges::count(settings, option) == 1);
         BotSpec spec = kind.needs_terms ? load_bot("dellacherie").bot : BotSpec{};
+        if (kind.needs_net) spec.nets.nets = {{"blank", std::make_shared<const Net>(blank_net(4))}};
         spec.search.searcher = kind.name;
         spec.search.depth = 3;
         fit_options_to_searcher(spec);

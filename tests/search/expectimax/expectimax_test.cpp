@@ -34,7 +34,8 @@ private:
         return score(terms, played, scoring_.term_table().moment()) / scoring_.points_per_unit();
     }
 
-    std::vector<Child> children(const reference::Grid& grid, Piece piece, int ply, std::uint64_t path) {
+    std::vector<Child> children(const reference::Grid& grid, Piece piece, int ply, std::uint64_t path,
+                                bool is_sampled = true) {
         std::vector<Child> all;
         for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
             for (int x = 0; x + kShapes[shape].width <= rules_.field.width; ++x) {
@@ -44,11 +45,11 @@ private:
             }
         }
         evaluations += all.size();
-        const bool is_last = ply + 1 == options_.depth;
+        const bool is_last = ply + 1 == options_.depth || !is_sampled;
         std::ranges::stable_sort(all, std::greater{}, &Child::one_ply);
         while (!is_last && std::ssize(all) > options_.width_at(ply)) all.pop_back();
 
-        const std::uint64_t next_path = 8 * path + (options_.sampling == Sampling::ByPath ? index_of(piece) : 0);
+        const std::uint64_t next_path = 8 * path + (options_.sampling == Sampling::ByPly ? 0 : index_of(piece));
         const double blend = ply < root_.pieces.size() ? 1 : options_.blend;
         for (Child& child : all) {
             const double move_terms = weigh(scoring_.term_table().move_terms(), child.played);
@@ -60,8 +61,8 @@ private:
     }
 
     double worth(const reference::Grid& grid, int ply, std::uint64_t path) {
-        const auto best_with = [&](Piece piece) {
-            const std::vector<Child> all = children(grid, piece, ply, path);
+        const auto best_with = [&](Piece piece, bool is_sampled = true) {
+            const std::vector<Child> all = children(grid, piece, ply, path, is_sampled);
             return all.empty() ? *options_.death : std::ranges::max(all, {}, &Child::value).value;
         };
         const int known = root_.pieces.size();
@@ -69,8 +70,9 @@ private:
         const std::uint64_t random = Seed{root_.samples.output(root_.move_number)}.output(path);
         double sum = 0;
         double weights = 0;
-        for (const Piece piece : sample_of(rules_.odds.possible(), random, options_.samples_at(ply - known))) {
-            sum += rules_.odds[piece] * best_with(piece);
+        const PieceSet sampled = sample_of(rules_.odds.possible(), random, options_.samples_at(ply - known));
+        for (const Piece piece : options_.sampling == Sampling::Corrected ? rules_.odds.possible() : sampled) {
+            sum += rules_.odds[piece] * best_with(piece, sampled.contains(piece));
             weights += rules_.odds[piece];
         }
         return sum / weights;
@@ -137,7 +139,7 @@ TEST_CASE("the search gives the values, moves and counts of a naive expectimax",
         SearchOptions& search = spec.search;
         search.widths = {dice.chance(30) ? kKeepAll : dice.roll(1, 6), dice.roll(1, 3), dice.roll(1, 2)};
         search.samples = {dice.roll(1, 7), dice.roll(1, 3)};
-        search.sampling = dice.chance(50) ? Sampling::ByPath : Sampling::ByPly;
+        search.sampling = static_cast<Sampling>(dice.roll(0, 2));
         search.blend = dice.chance(50) ? 1 : 0.3;
         search.death = -500;
         const Position position =

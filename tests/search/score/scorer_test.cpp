@@ -66,7 +66,7 @@ TEST_CASE("the default score of death is below all that the other scorer can giv
 TEST_CASE("under every searcher and rule set, another scorer rates moves as the same term does") {
     const std::vector<TermSpec> shared = {{{Feature::LandingHeight}, -1}, {{Feature::RowTransitions}, -1}};
     for (const SearcherKind& kind : searcher_kinds()) {
-        if (!kind.needs_terms) continue;
+        if (!kind.needs_terms || kind.needs_net) continue;  // a bot has a net or another scorer, never both
         for (const char* name : {"classic", "classic-after", "guideline", "blockbattle"}) {
             INFO(kind.name << " under " << name);
             const Rules rules = load_rules(name);

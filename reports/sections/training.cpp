@@ -1,0 +1,37 @@
+// A training run: its learning curve, and its validation.
+#include "reports/sections/sections.hpp"
+
+namespace minolab::reports {
+
+void describe_training(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    if (!result["curve"].is_list()) throw UnusableFile("it has no curve");
+    const Json validation = result["validation"];
+    const double kept = result["net"]["samples"].number();
+    const Axis samples{"Samples learnt", Spacing::Log};
+    Chart lives{samples, {"Strength (lines a death)", Spacing::Log}};
+    Chart errors{samples, {"Root mean square error (nats)", Spacing::FromZero}};
+    for (const Json& point : result["curve"].items()) {
+        const double done = point["samples"].number();
+        if (done == 0) continue;
+        lives.series_named("the net so far").points.push_back(point_at(done, Estimate::read(point, "lines_per_death")));
+        errors.series_named("error").points.push_back({done, point["error"].number()});
+    }
+
+    if (result["diverged"].is_true())
+        section.warnings.emplace_back("Training diverged, and the best net before that is kept.");
+    if (validation.exists()) {
+        section.sentences.push_back(fmt::format("The net of {} has {} in unseen games. The start has {}.",
+                                                counted(kept, "sample"), strength_of(validation),
+                                                strength_of(result["curve"].at(0))));
+        lives.series_named("validation", Mark::Dots)
+            .points.push_back(point_at(kept, Estimate::read(validation, "lines_per_death")));
+    } else {
+        section.warnings.emplace_back("The run was cut short, so the net is not validated.");
+    }
+    section.add("Learning curve",
+                "Each point is a guided estimate at one ply. The validation's games took no part in choosing the net.",
+                lives);
+    section.add("Error", "How far the net's safeties are from those that one more move finds.", errors);
+}
+
+}  // namespace minolab::reports
