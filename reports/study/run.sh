@@ -21,6 +21,45 @@ draw() {
     rm -r "$scratch"
 }
 
+real=(--rules classic --size 10x20 --depths 1..8 --method guided)
+narrow=(--widths "4,2,1" --samples "7,2,1")
+
+part_curve() {
+    save curve sweep "${real[@]}" --preview 0 --seed 111 --bot mino-net --time 10m
+    draw curve strength-against-cost curve
+}
+
+part_classic() {
+    save curve-dellacherie sweep "${real[@]}" --preview 0 --seed 112 "${narrow[@]}" --sampling corrected --time 8m
+    save curve-ai4 sweep "${real[@]}" --preview 1 --seed 112 "${narrow[@]}" --sampling corrected --bot ai4 --time 2m
+    local judged=(regret --rules classic --size 10x20 --seed 112 --depths 1..8 "${narrow[@]}" --sampling corrected
+        --judge mino-net@depth=3@widths=34,5 --positions 20k)
+    save regret-dellacherie "${judged[@]}" --preview 0 --played-by dellacherie@depth=2
+    save regret-ai4 "${judged[@]}" --preview 1 --bot ai4 --played-by ai4@depth=3
+}
+
+
+
+part_corrected() {
+    local size rows=(--depths 1..8 --widths "6,3,1" --samples "7,3,2,1" --sampling corrected --bot dellacherie)
+    for size in 4x6 5x5; do
+        save "corrected-$size" regret --size $size --preview 0 --seed 114 --positions 10k "${rows[@]}" \
+            --bot dellacherie@depth=3@exact@sampling=path
+    done
+    for size in 10x4 10x5; do
+        save "corrected-$size" sweep --size $size --seed 114 --method guided --ensembles 2 --pieces 120k "${rows[@]}" \
+            --bot dellacherie@depth=3@exact@sampling=path
+    done
+}
+
+part_low() {
+    local size
+    for size in 10x4 10x5; do
+        save "low-$size" sweep --size $size --seed 115 --method guided --ensembles 2 --pieces 130k --depths 1,2,8 \
+            --bot mino-net --bot mino-net@depth=12@widths=10,7,5@nodes=2000
+    done
+}
+
 beam=(--widths "6,3,1" --samples "7,3,2,1" --blend 0.5)
 # A death is priced in each evaluator's own units.
 weak=ai2@death=-400
@@ -29,8 +68,6 @@ classic=dellacherie@death=-300
 part_survival() {
     save survival sweep --rules classic --size 10x5 --seed 101 --depths 1..8 "${beam[@]}" --deaths 150 \
         --bot $weak --bot $classic --bot mino-deep
-    draw survival strength-against-cost survival-cost
-    draw survival strength-by-ply survival-depth
 }
 
 # agree LIVES REGRETS: Spearman's correlation between the rows' lives and their regrets, least regret first.
@@ -61,9 +98,7 @@ part_judged() {
     agree survival judged
 }
 
-part_taller() {
-    save taller sweep --size 10x7 --seed 102 --depths 1,2,3,4,6 --bot mino-deep --method splitting --time 80s
-}
+
 
 part_sampling() {
     save sampling sweep --size 10x4 --seed 103 --depths 8 --deaths 2500 \
@@ -118,11 +153,10 @@ part_time() {
 }
 
 part_records() {
-    local bot
-    for bot in mino dt20; do
-        save "$bot-10x20" survival --bot $bot --preview 0 --seed 108 --method splitting --precision 0.1
+        local size rows=(--bot dellacherie --bot bcts --bot dt10 --bot dt20 --bot mino --bot mino-net)
+    for size in 10x10 10x20; do
+        save "records-$size" sweep --size $size --preview 0 --seed 108 --depths 1 --method guided --time 45s "${rows[@]}"
     done
-    save records-10x10 sweep --size 10x10 --preview 0 --seed 108 --depths 1 --deaths 1000 --bot dt10 --bot mino
 }
 
 part_nodes() {
@@ -135,7 +169,8 @@ part_billion() {
 }
 
 parts=("$@")
-((${#parts[@]} > 0)) || parts=(survival optimum judged taller sampling choices tuning elo time records nodes billion)
+((${#parts[@]} > 0)) ||
+    parts=(curve classic corrected low survival optimum judged sampling choices tuning elo time records nodes billion)
 for part in "${parts[@]}"; do
     declare -F "part_$part" >/dev/null || { echo "There is no part named $part; see reports/study/run.sh." >&2 && exit 2; }
 done
