@@ -43,7 +43,7 @@ expect_completion sweep sw
 expect_completion '--depths --depth' sweep --dep
 expect_completion 'dt10 dt20' arena --bot dt
 expect_completion guideline play --rules = gu
-expect_completion 'direct splitting' survival --method ''
+expect_completion 'direct splitting guided' survival --method ''
 expect_completion README.md report READ
 
 cpack --config build/CPackConfig.cmake -B "$scratch/cpack" >/dev/null
