@@ -33,7 +33,7 @@ part_classic() {
     save curve-dellacherie sweep "${real[@]}" --preview 0 --seed 112 "${narrow[@]}" --sampling corrected --time 8m
     save curve-ai4 sweep "${real[@]}" --preview 1 --seed 112 "${narrow[@]}" --sampling corrected --bot ai4 --time 2m
     local judged=(regret --rules classic --size 10x20 --seed 112 --depths 1..8 "${narrow[@]}" --sampling corrected
-        --judge mino-net@depth=3@widths=34,5 --positions 20k)
+        --judge "mino-net@depth=3@widths=34,5" --positions 20k)
     save regret-dellacherie "${judged[@]}" --preview 0 --played-by dellacherie@depth=2
     save regret-ai4 "${judged[@]}" --preview 1 --bot ai4 --played-by ai4@depth=3
 }
