@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
     minolab::bench::register_kernels();
     minolab::bench::register_nets();
     minolab::bench::register_searches();
+    minolab::bench::register_endurance();
     minolab::bench::register_cliffs();
     minolab::bench::register_reach();
     minolab::bench::register_kubisme();

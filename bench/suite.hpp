@@ -12,6 +12,9 @@ void register_nets();
 /// search/NAME/threads:N
 void register_searches();
 
+/// endure/NAME/ISA
+void register_endurance();
+
 /// cliff/TERRAIN/ISA
 void register_cliffs();
 

@@ -34,7 +34,7 @@ target_link_libraries(minolab_experiments
 
 target_compile_options(minolab_experiments PRIVATE ${light_optimisation})
 # These run for every move.
-minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> learning/scouts.cpp player/play.cpp
+minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> learning/scouts.cpp player/play.cpp speed/kernel_clock.cpp
                       survival/ensemble.cpp survival/guide.cpp survival/replication.cpp survival/stream.cpp)
 # Without the flag, loops that choose between floats are not vectorised. It changes no result.
 minolab_file_property(COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math" learning/learner.cpp)

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/move.hpp"
 
@@ -75,6 +76,25 @@ struct Board {
 
     constexpr bool operator==(const Board&) const = default;
 };
+
+/// The rows that lack exactly 1, 2, 3 and 4 cells, by counting the empty cells of all rows at once in binary. A column
+/// may be a word or a vector of them.
+template <class ColumnOf, class Bits = std::invoke_result_t<ColumnOf, int>>
+[[gnu::always_inline]] constexpr std::array<Bits, 4> nearly_full_rows(int width, ColumnOf column_of) {
+    Bits ones = ~column_of(0);
+    auto twos = static_cast<Bits>(std::int16_t{0});
+    Bits fours = twos;  // four or more
+    Bits over = twos;   // five or more
+    for (int x = 1; x < width; ++x) {
+        const Bits empty = ~column_of(x);
+        const Bits carry = ones & empty;
+        over = over | (fours & empty);
+        fours = fours | (twos & carry);
+        twos = twos ^ carry;
+        ones = ones ^ empty;
+    }
+    return {ones & ~twos & ~fours, ~ones & twos & ~fours, ones & twos & ~fours, fours & ~over};
+}
 
 /// What a move has left of a board.
 struct Stack {

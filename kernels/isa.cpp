@@ -47,6 +47,8 @@ Built built_kernels(Isa isa) {
     }
 }
 
+thread_local Built stand_in;
+
 #ifdef __x86_64__
 struct CpuidLeaf {
     unsigned a = 0, b = 0, c = 0, d = 0;
@@ -111,9 +113,12 @@ Isa best_isa() {
     return best;
 }
 
-const Kernels& kernels_for(Isa isa) { return *built_kernels(isa).kernels; }
+const Kernels& kernels_for(Isa isa) { return *(stand_in.kernels != nullptr ? stand_in : built_kernels(isa)).kernels; }
 
-const NetKernels& net_kernels_for(Isa isa) { return *built_kernels(isa).net; }
+const NetKernels& net_kernels_for(Isa isa) { return *(stand_in.net != nullptr ? stand_in : built_kernels(isa)).net; }
+
+StandIn::StandIn(const Kernels& kernels, const NetKernels& net_kernels) { stand_in = {&kernels, &net_kernels}; }
+StandIn::~StandIn() { stand_in = {}; }
 
 PackedDropKernel& packed_drops_for(Isa isa) { return *built_kernels(isa).packed_drops; }
 

@@ -31,6 +31,12 @@ struct BestDrop {
     std::int16_t legal = 0;
 };
 
+/// The same, and what it left. Without a legal drop the board stays as it was.
+struct alignas(8) PlayedDrop {
+    BestDrop drop;
+    Stack stack;
+};
+
 /// Where `rank_drops` writes. `best` and `legal` have an entry for each piece and parent: the set's first piece on
 /// every parent, then its second, and so on.
 struct Ranking {
@@ -44,6 +50,7 @@ struct Ranking {
     const Facts* facts = nullptr;
 };
 
+struct LaneKernels;   // kernels/lanes.hpp
 struct ReachKernels;  // kernels/reach.hpp
 
 struct Kernels {
@@ -57,6 +64,9 @@ struct Kernels {
 
     /// The same for one board and one piece, keeping one. Its lanes hold columns or drops, not parents.
     BestDrop (*best_drop)(const TermTable&, const Board& board, Piece piece);
+
+    /// Plays each board's best drop of the piece on that board itself. No stack is higher than `tallest`.
+    void (*play_best)(const TermTable&, std::span<Board* const> boards, int tallest, Piece piece, PlayedDrop* played);
 
     /// Plays moves[i] on boards[i] itself, as a game does.
     void (*play)(const Field&, std::span<Board* const> boards, const Move* moves, Stack* stacks);
@@ -73,9 +83,21 @@ struct Kernels {
                              const Facts* facts, Score* scores);
 
     const ReachKernels& reach;
+    const LaneKernels& in_lanes;
 };
 
 /// The ISA must be available.
 const Kernels& kernels_for(Isa isa);
+
+struct NetKernels;  // kernels/net.hpp
+
+/// While it lives, this thread gets these kernels whatever ISA it asks for. A profiler puts its own in between.
+class StandIn {
+public:
+    StandIn(const Kernels& kernels, const NetKernels& net_kernels);
+    ~StandIn();
+    StandIn(const StandIn&) = delete;
+    StandIn& operator=(const StandIn&) = delete;
+};
 
 }  // namespace minolab

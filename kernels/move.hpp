@@ -35,7 +35,7 @@ struct Move {
     constexpr bool exists() const { return code >= 0; }
     constexpr int shape_index() const { return code >> kShapeShift; }
     constexpr const Shape& shape() const { return kShapes[shape_index()]; }
-    constexpr Piece piece() const { return shape().piece; }
+    constexpr Piece piece() const { return kShapePieces[shape_index()]; }
     constexpr int orientation() const { return shape_index() - first_shape(piece()); }
     constexpr int x() const { return code >> kXShift & kXMask; }
     constexpr int y() const { return code & kYMask; }

@@ -26,7 +26,10 @@ struct PieceSet {
 
     constexpr void add(Piece piece) { bits |= of(piece).bits; }
     constexpr bool contains(Piece piece) const { return (bits & of(piece).bits) != 0; }
-    constexpr int size() const { return std::popcount(bits); }
+    /// Spreads the bits over nibbles and adds those up. Code for any x86 CPU would call a function for std::popcount.
+    constexpr int size() const {
+        return static_cast<int>((bits * 0x08040201U >> 3U & 0x11111111U) * 0x11111111U >> 28U);
+    }
     constexpr bool operator==(const PieceSet&) const = default;
 
     // A set is its own iterator: the pieces still to come.
@@ -75,6 +78,30 @@ inline constexpr std::array<Shape, kShapeCount> kShapes = {{
     {Piece::L, 3, {3, 2, 2}}, {Piece::L, 2, {7, 1}},    {Piece::L, 3, {1, 1, 3}}, {Piece::L, 2, {4, 7}},
     // clang-format on
 }};
+
+// Tables for the loops that meet a new shape each time.
+inline constexpr auto kShapePieces = [] {
+    std::array<Piece, kShapeCount> pieces{};
+    for (int shape = 0; shape < kShapeCount; ++shape) pieces[shape] = kShapes[shape].piece;
+    return pieces;
+}();
+
+inline constexpr auto kShapeHeights = [] {
+    std::array<std::uint8_t, kShapeCount> heights{};
+    for (int shape = 0; shape < kShapeCount; ++shape)
+        heights[shape] = static_cast<std::uint8_t>(kShapes[shape].height());
+    return heights;
+}();
+
+/// For each shape, its cells in each row.
+inline constexpr auto kRowCells = [] {
+    std::array<std::array<std::uint8_t, 4>, kShapeCount> cells{};
+    for (int shape = 0; shape < kShapeCount; ++shape) {
+        for (unsigned row = 0; row < 4; ++row)
+            cells[shape][row] = static_cast<std::uint8_t>(std::popcount(kShapes[shape].nibbles() & 0x1111U << row));
+    }
+    return cells;
+}();
 
 inline constexpr std::array<int, kPieceCount + 1> kFirstShapes = {0, 2, 3, 7, 9, 11, 15, kShapeCount};
 

@@ -12,7 +12,7 @@ struct Landing {
     Spin spin = Spin::None;
     bool is_drop = false;      ///< Whether a straight drop from above gives these cells, and there is no spin.
     std::uint16_t parent = 0;  ///< An index into the BoardList.
-    bool is_quiet = false;     ///< Whether it is a drop that clears nothing, if the query asked to be told.
+    std::uint8_t rows = 0;     ///< That it clears.
 };
 
 /// The drops that `land` need not list, because `rank_drops` can score them without building a board.
@@ -23,7 +23,6 @@ struct LandingQuery {
     bool drops_only = false;
     /// Quiet drops are those that clear nothing.
     Implied implied = Implied::None;
-    bool marks_quiet = false;
 };
 
 /// The most parents that `count_after` takes.

@@ -21,6 +21,7 @@ struct Condition {
     Probe probe;
     std::int16_t low = 0;
     std::int16_t high = std::numeric_limits<std::int16_t>::max();
+    constexpr bool operator==(const Condition&) const = default;
 };
 
 inline constexpr int kShortCurvePoints = 32;
@@ -33,9 +34,11 @@ struct Term {
     std::span<const Score> curve{};  ///< Stands in for the weight. Its last entry serves every larger value.
     std::optional<Probe> times{};
     std::span<const Condition> when{};
-    /// If the curve is short and its points fit 16 bits, a TermTable copies it here, repeating the last point.
+    /// If the curve is short, a TermTable copies it here in 16-bit halves, repeating the last point.
     bool has_short_curve = false;
-    std::array<std::int16_t, kShortCurvePoints> short_curve{};
+    bool has_small_points = false;  ///< Whether the low halves are the whole of it.
+    std::array<std::int16_t, kShortCurvePoints> low_halves{};
+    std::array<std::int16_t, kShortCurvePoints> high_halves{};
 
     constexpr bool is_linear() const { return curve.empty() && !times && when.empty(); }
 };

@@ -17,7 +17,9 @@ enum class Change : std::uint8_t {
     GapCells,  ///< Those cells, down to the old surface.
     Contacts,  ///< Filled cells and walls directly beside the piece.
     WellSum,
-    None,
+    /// Most clears take the lowest row alone. Everything else then only moves down, so that is a change too. Its weight
+    /// is the shape's own.
+    FloorClear,
     // The rarer ones, which a single test skips.
     HoleDepth,
     RowsWithHoles,
@@ -55,6 +57,9 @@ struct WeightPair {
     }
 };
 
+/// Those of the changes from Base to FloorClear.
+using UsualWeights = std::array<WeightPair, 3>;
+
 /// A piece has 58 drops on the widest field; the rest is room to load a whole vector.
 inline constexpr int kMaxDrops = 64;
 
@@ -86,20 +91,29 @@ public:
     std::span<const Term> move_terms() const { return move_terms_; }
     /// The board terms that the changes keep up to date. A parent is scored by them once.
     std::span<const Term> tracked_terms() const { return tracked_terms_; }
-    /// The terms that the changes do not cover. They are measured on every child.
+    /// The board terms that need only the steps between columns. Among many parents, those that a drop touches do.
+    std::span<const Term> surface_terms() const { return surface_terms_; }
+    /// The terms that neither of those covers. They are measured on every child.
     std::span<const Term> untracked_terms() const { return untracked_terms_; }
     /// Those, and the fact terms that can score for a move that clears nothing.
     std::span<const Term> untracked_and_fact_terms() const { return untracked_and_fact_terms_; }
+
+    /// Whether the changes cover every term that needs no facts.
+    bool has_only_changes() const { return surface_terms_.empty() && untracked_terms_.empty(); }
 
     ChangeSet changes() const { return changes_; }
     bool uses(Change change) const { return changes_.has(change); }
     /// The weights of an even change and the next.
     const WeightPair& weights_from(Change change) const { return change_weights_[static_cast<int>(change) / 2]; }
+    UsualWeights usual_weights(int shape) const {
+        return {change_weights_[0], change_weights_[1], shape_weights_[shape]};
+    }
     /// What a shape adds to the score wherever it drops.
     Score shape_score(int shape) const { return shape_scores_[shape]; }
 
 private:
     void weigh_changes(std::span<const Term> covered);
+    void weigh_floor_clears(std::span<const Term> covered);
     void list_drops();
 
     Field field_;
@@ -109,15 +123,20 @@ private:
     std::span<const Term> terms_;
     std::span<const Term> move_terms_;
     std::span<const Term> tracked_terms_;
+    std::span<const Term> surface_terms_;
     std::span<const Term> untracked_terms_;
     std::span<const Term> untracked_and_fact_terms_;
     ChangeSet changes_;
     std::array<WeightPair, kChangeCount / 2> change_weights_{};
+    std::array<WeightPair, kShapeCount> shape_weights_{};
     std::array<Score, kShapeCount> shape_scores_{};
     std::array<DropList, kPieceCount> drops_{};
 };
 
 bool is_move_term(const Term& term);
+
+/// Whether a plain term on it is kept up to date from the columns that a drop touches.
+bool is_tracked(Feature feature);
 
 /// Whether the term weighs, is multiplied by or has a condition on a feature that passes the test.
 bool mentions(const Term& term, bool (*test)(Feature));

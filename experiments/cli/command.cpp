@@ -28,6 +28,7 @@ namespace commands::tbp { Command command(); }
 namespace commands::blockbattle { Command command(); }
 namespace commands::bench { Command command(); }
 namespace commands::profile { Command command(); }
+namespace commands::compare { Command command(); }
 namespace commands::report { Command command(); }
 namespace commands::rerun { Command command(); }
 namespace commands::tetrinet { Command command(); }
@@ -35,14 +36,14 @@ namespace commands::tetrinet { Command command(); }
 
 std::span<const Command> all_commands() {
     static const std::vector<Command> commands = {
-        commands::info::command(),     commands::features::command(),  commands::analyse::command(),
-        commands::perft::command(),    commands::play::command(),      commands::endure::command(),
-        commands::survival::command(), commands::sweep::command(),     commands::solve::command(),
-        commands::regret::command(),   commands::arena::command(),     commands::tune::command(),
-        commands::train::command(),    commands::reproduce::command(), commands::bench::command(),
-        commands::profile::command(),  commands::report::command(),    commands::rerun::command(),
-        commands::watch::command(),    commands::tbp::command(),       commands::blockbattle::command(),
-        commands::tetrinet::command(),
+        commands::info::command(),        commands::features::command(),  commands::analyse::command(),
+        commands::perft::command(),       commands::play::command(),      commands::endure::command(),
+        commands::survival::command(),    commands::sweep::command(),     commands::solve::command(),
+        commands::regret::command(),      commands::arena::command(),     commands::tune::command(),
+        commands::train::command(),       commands::reproduce::command(), commands::bench::command(),
+        commands::profile::command(),     commands::compare::command(),   commands::report::command(),
+        commands::rerun::command(),       commands::watch::command(),     commands::tbp::command(),
+        commands::blockbattle::command(), commands::tetrinet::command(),
     };
     return commands;
 }

@@ -112,21 +112,24 @@ std::string counts_text(const Json& result) {
     const auto count = [&](const char* key) { return with_commas(result[key]); };
     const auto rate = [&](const char* key) { return brief_or_dash(result[key].get<double>() / seconds) + "/s"; };
     const Json& clears = result["clears"];
-    const std::string counts = text_table({{"lines", count("lines"), rate("lines")},
-                                           {"pieces", count("pieces"), rate("pieces")},
-                                           {"evaluations", count("evaluations"), rate("evaluations")},
-                                           {"deaths", count("deaths")},
-                                           {"longest game, lines", count("longest_game")},
-                                           {"empty boards", count("empty_boards")},
-                                           {"singles", with_commas(clears[1])},
-                                           {"doubles", with_commas(clears[2])},
-                                           {"triples", with_commas(clears[3])},
-                                           {"tetrises", with_commas(clears[4])},
-                                           {"mean stack height", brief_or_dash(result["mean_height"])},
-                                           {"mean holes", brief_or_dash(result["mean_holes"])},
-                                           {"checksum", result["checksum"]},
-                                           {"time", brief_time(seconds)}},
-                                          1);
+    const std::uint64_t done = result["machine"].value("evaluations_done", result["evaluations"]);
+    const std::string counts =
+        text_table({{"lines", count("lines"), rate("lines")},
+                    {"pieces", count("pieces"), rate("pieces")},
+                    {"evaluations", count("evaluations"), rate("evaluations")},
+                    {"  really done", with_commas(done), brief_or_dash(static_cast<double>(done) / seconds) + "/s"},
+                    {"deaths", count("deaths")},
+                    {"longest game, lines", count("longest_game")},
+                    {"empty boards", count("empty_boards")},
+                    {"singles", with_commas(clears[1])},
+                    {"doubles", with_commas(clears[2])},
+                    {"triples", with_commas(clears[3])},
+                    {"tetrises", with_commas(clears[4])},
+                    {"mean stack height", brief_or_dash(result["mean_height"])},
+                    {"mean holes", brief_or_dash(result["mean_holes"])},
+                    {"checksum", result["checksum"]},
+                    {"time", brief_time(seconds)}},
+                   1);
     return counts + "\n" + heights_text(result["heights"]);
 }
 

@@ -28,11 +28,17 @@ Json run(Json& config, Session& session) {
                    {"bots", names_of(builtin_bots())},
                    {"rules", names_of(builtin_rules())},
                    {"searchers", searcher_names()},
-                   {"features", Json::array()}};
+                   {"features", Json::array()},
+                   {"scalar_features", Json::array()},
+                   {"tracked_features", Json::array()}};
     for (const Isa isa : kAllIsas) {
         if (is_available(isa)) result["isas"].push_back(name_of(isa));
     }
-    for (const FeatureInfo& info : feature_catalogue()) result["features"].push_back(info.name);
+    for (const FeatureInfo& info : feature_catalogue()) {
+        result["features"].push_back(info.name);
+        if (is_scalar_only(info.feature)) result["scalar_features"].push_back(info.name);
+        if (is_tracked(info.feature)) result["tracked_features"].push_back(info.name);
+    }
 
     // A user's own file is read as well as printed, which makes this a way to check it.
     if (const Json& name = config.at("bot"); !name.is_null()) {
@@ -67,12 +73,19 @@ std::string text(const Json& result) {
         rows.push_back({std::exchange(label, ""), fmt::format("{}: {}", kind.name, kind.summary)});
     }
 
-    std::vector<TextRow> features = {{"feature", "of the", "definition"}};
+    std::vector<TextRow> features = {{"feature", "of the", "form", "definition"}};
     for (const FeatureInfo& info : feature_catalogue()) {
         const char* const subject = info.subject == Subject::Move ? "move" : is_fact(info.feature) ? "game" : "board";
-        features.push_back({std::string(info.name), subject, std::string(info.definition)});
+        const char* const form = is_scalar_only(info.feature) ? "scalar"
+                                 : is_tracked(info.feature)   ? "tracked"
+                                                              : "vector";
+        features.push_back({std::string(info.name), subject, form, std::string(info.definition)});
     }
-    return text_table(rows, 2) + "\n" + text_table(features, 3);
+    return text_table(rows, 2) + "\n" + text_table(features, 4) +
+           "\nA tracked feature is kept up to date from the columns that a drop touches, and a vector one is measured "
+           "on whole\n"
+           "boards. A scalar one has no vector form, and is many times slower. `minolab profile --bot NAME` times a "
+           "bot's own.\n";
 }
 
 Json csv_rows(const Json& result) {

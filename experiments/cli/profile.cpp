@@ -6,9 +6,13 @@
 
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
+#include "experiments/cli/setups.hpp"
 #include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/speed/bot_profile.hpp"
 #include "experiments/system/cores.hpp"
+#include "experiments/system/machine.hpp"
 #include "experiments/system/signals.hpp"
 #include "reports/sections/timings.hpp"
 #include "search/moves/drop_ranker.hpp"
@@ -20,14 +24,46 @@ reports::Profile profile_in(const Json& result) {
     return reports::Profile(reports::Source::parse("this profile", to_text(result)));
 }
 
+std::vector<Flag> bot_profile_flags() {
+    std::vector<Flag> flags = {
+        {"bot", "NAME|FILE", "profile this bot's own games instead; options can be attached, as in dt20@depth=3"},
+        {"streams", "K", "with --bot: the games that it plays together (default: 1)",
+         [](std::string_view text) { return Json(parse_int(text, 1, 100'000)); }, "1"}};
+    std::ranges::copy(game_flags(), std::back_inserter(flags));
+    std::ranges::copy_if(bot_flags(), std::back_inserter(flags), [](const Flag& flag) { return flag.name != "bot"; });
+    return flags;
+}
+
+void configure_bot(const Arguments& arguments, Json& config) {
+    if (arguments.has("filter")) throw InputError("--filter picks benchmarks, and --bot runs none; give one of them");
+    const Setup setup = resolve_setups(arguments).front();
+    refuse_endless_search(setup);
+    config.update(setup.to_config());
+    config.erase("filter");
+    if (!arguments.has("time")) config["time"] = 8.0;
+}
+
 void configure(const Arguments& arguments, Json& config) {
+    if (config["cores"].is_null()) config["cores"] = allowed_cores();
+    if (arguments.has("bot")) return configure_bot(arguments, config);
+    for (const Flag& flag : bot_profile_flags()) {
+        if (arguments.has(flag.name))
+            throw InputError(fmt::format("{} is for the profile of one bot; add --bot NAME", flag_named(flag.name)));
+    }
+    config.erase("streams");
     if (!arguments.has("out") && !arguments.has("json") && !arguments.has("csv") && !arguments.has("report")) {
         throw InputError("profile needs a file to save to, as in `minolab profile --out cpu.json`");
     }
-    if (config["cores"].is_null()) config["cores"] = allowed_cores();
 }
 
-Json run(Json& config, Session& /*session*/) {
+Json run(Json& config, Session& session) {
+    if (config.contains("bot")) {
+        const CorePin pin({config["cores"][0].get<int>()});
+        Json result =
+            profile_bot(Setup::from_config(config), session.isa(), config["streams"], config["rounds"], config["time"]);
+        result["context"] = {{"cpu", cpu_name()}, {"build_type", MINOLAB_BUILD_TYPE}, {"compiler", MINOLAB_COMPILER}};
+        return result;
+    }
     Json result = take_profile({config["cores"], config["filter"], config["rounds"], config["time"]});
     if (result["benchmarks"].empty() && !was_interrupted()) throw InputError("no benchmark finished; raise --time");
     if (result["rounds"] < 2 && config["rounds"] >= 2 && !was_interrupted()) {
@@ -46,7 +82,34 @@ std::string time_text(const reports::Timing& timing) {
            (factor < 1.3 ? fmt::format(" ±{:.0f}%", 100 * (factor - 1)) : fmt::format(" ×/÷{:.1f}", factor));
 }
 
+std::string costs_text(const std::string& title, const Json& costs) {
+    std::vector<TextRow> rows = {{title, "ns an evaluation", "share", "95% interval"}};
+    const auto percent = [](const Json& share) {
+        return share.is_null() ? "-" : fmt::format("{:.1f}%", 100 * share.get<double>());
+    };
+    for (const Json& cost : costs) {
+        const Json& interval = cost["share_interval"];
+        rows.push_back({cost["name"], fmt::format("{:.3f}", cost["ns_per_evaluation"].get<double>()),
+                        percent(cost["share"]), percent(interval[0]) + " to " + percent(interval[1])});
+    }
+    return costs.empty() ? "" : text_table(rows, 1) + "\n";
+}
+
+std::string bot_text(const Json& result) {
+    if (result["rounds"] == 0) return "No round finished.\n";
+    return fmt::format(
+        "{}\n{}; {} rounds\n\n{}{}{} ns an evaluation (95% interval: {}), over all {} that were counted; {} were "
+        "really done.\n"
+        "`search` is the time outside the kernels. A feature costs what its terms add to the kernels' time, so "
+        "work\nthat features share counts for none of them.\n",
+        setup_text(result["config"]), machine_text(result["machine"]), with_commas(result["rounds"]),
+        costs_text("kernel", result["kernels"]), costs_text("feature", result["features"]),
+        brief(result["ns_per_evaluation"]), interval_text(result["interval"]), with_commas(result["evaluations"]),
+        with_commas(result["machine"]["evaluations_done"]));
+}
+
 std::string text(const Json& result) {
+    if (result.contains("kernels")) return bot_text(result);
     const reports::Profile profile = profile_in(result);
     std::vector<TextRow> kernels = {{"ns a board"}};
     std::vector<TextRow> searches = {{"search", "threads", "ns an evaluation"}};
@@ -70,6 +133,12 @@ std::string text(const Json& result) {
 Json csv_rows(const Json& result) {
     const reports::Profile profile = profile_in(result);
     Json rows = Json::array();
+    if (result.contains("kernels")) {
+        for (const std::string kind : {"kernel", "feature"}) {
+            for (const Json& cost : result[kind + "s"]) rows.emplace_back(Json{{"kind", kind}}).update(cost);
+        }
+        return rows;
+    }
     for (const reports::Timing& timing : profile.timings()) {
         const reports::Estimate time = timing.nanoseconds();
         rows.push_back({{"name", timing.name},
@@ -84,17 +153,19 @@ Json csv_rows(const Json& result) {
 }  // namespace
 
 Command command() {
-    return {
+    Command command = {
         .name = "profile",
-        .summary = "Time every kernel on every ISA, and whole searches, for comparing CPUs or commits.",
+        .summary = "Time every kernel on every ISA, and whole searches; or show where one bot's time goes.",
         .examples = {"minolab profile --out cpu.json",
-                     "minolab profile --cores 2-3 --filter last_ply --report cpu.html"},
+                     "minolab profile --cores 2-3 --filter last_ply --report cpu.html",
+                     "minolab profile --bot mino --streams 1024"},
         .tries_every_machine = true,
         .flags = {{"cores", "LIST", "such as 0-3,8; kernels run on the first (default: all)",
                    [](std::string_view text) { return Json(parse_cores(text)); }},
                   {"rounds", "N", "how often to time each benchmark (default: 7)",
                    [](std::string_view text) { return Json(parse_int(text, 1, 1000)); }, "7"},
-                  {"time", "T", "stop after this long at the latest (default: 170s)", time_flag, "170s"},
+                  {"time", "T", "stop after this long at the latest (default: 170s; with --bot, 8s)", time_flag,
+                   "170s"},
                   {"filter", "REGEX", "only the benchmarks whose names match (default: all but the short list rates/)",
                    [](std::string_view text) { return Json(text); }, "-^rates/"}},
         .configure = configure,
@@ -102,6 +173,8 @@ Command command() {
         .text = text,
         .csv_rows = csv_rows,
         .repeats = false};
+    std::ranges::copy(bot_profile_flags(), std::back_inserter(command.flags));
+    return command;
 }
 
 }  // namespace minolab::commands::profile

@@ -60,7 +60,7 @@ Session::Session(const Arguments& arguments, Isa isa, const Workers& workers, st
 Json Session::execute(const Command& command, Json config) {
     command_ = &command;
     const Clock::time_point started = Clock::now();
-    const Json own = command.run(config, *this);
+    Json own = command.run(config, *this);
     Json result = {{"format", kResultFormat},
                    {"command", command.name},
                    {"config", config},
@@ -68,6 +68,8 @@ Json Session::execute(const Command& command, Json config) {
                    {"seconds", record_ ? record_->seconds : seconds_since(started)},
                    {"repeatable", !uses_move_time(config)},
                    {"interrupted", was_interrupted()}};
+    if (own.contains("machine")) result["machine"].update(own["machine"]);
+    own.erase("machine");
     result.update(own);
     return result;
 }

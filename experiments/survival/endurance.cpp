@@ -198,6 +198,7 @@ Json Endurance::result() const {
             {"empty_boards", sum.empty_boards},
             {"longest_game", sum.longest_game},
             {"evaluations", sum.evaluations},
+            {"machine", {{"evaluations_done", sum.evaluations - sum.spared}}},
             {"attack", sum.attack},
             {"points", sum.points},
             {"checksum", fmt::format("{:016x}", sum.checksum)},

@@ -9,17 +9,27 @@
 #include "experiments/formats/saved_state.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/packed_json.hpp"
+#include "experiments/system/signals.hpp"
+#include "search/base/error.hpp"
+#include "search/game/greedy_runs.hpp"
 
 namespace minolab {
 namespace {
 
 constexpr std::uint64_t kMostPiecesWithoutClear = 1'000'000;
 
+/// A thousand streams do not fit the cache.
+void prefetch(const Stream& stream) {
+    constexpr std::size_t kCacheLine = 64;
+    for (std::size_t at = 0; at < sizeof stream; at += kCacheLine)
+        __builtin_prefetch(reinterpret_cast<const char*>(&stream) + at, 1);
+}
+
 }  // namespace
 
 MINOLAB_JSON_MEMBERS(Limit, lines, pieces, deaths)
 MINOLAB_JSON_MEMBERS(Tally, lines, pieces, deaths, empty_boards, longest_game, evaluations, checksum, holes,
-                     finished_lines, finished_squares, clears, heights, attack, points)
+                     finished_lines, finished_squares, clears, heights, attack, points, spared)
 MINOLAB_JSON_MEMBERS(DeathRecord, stream, piece_number, game_lines, game, moves)
 MINOLAB_JSON_MEMBERS(Stream, number, game, limit, tally, game_lines, last_clear, last_cleared, last_died, cells,
                      records_wanted, records, snapshots, recent_moves)
@@ -43,6 +53,7 @@ void Tally::add(const Tally& other) {
     empty_boards += other.empty_boards;
     longest_game = std::max(longest_game, other.longest_game);
     evaluations += other.evaluations;
+    spared += other.spared;
     checksum = fold(checksum, other.checksum);
     attack += other.attack;
     points += other.points;
@@ -84,30 +95,53 @@ void Stream::check(const Rules& rules) const {
     expect_sound(cells == filled && tally.deaths <= tally.pieces && tally.pieces <= kLargestCount, "counts");
 }
 
-void Stream::count(const Turn& turn, int width) {
-    ++tally.pieces;
-    tally.evaluations += turn.evaluations;
-    const int flags = static_cast<int>(turn.flags.spin) | static_cast<int>(turn.flags.use) << 8;
-    tally.checksum = fold(tally.checksum, static_cast<std::uint16_t>(turn.move.code) | flags << 16);
-    tally.attack += turn.attack;
-    tally.points += turn.points;
-    tally.lines += turn.cleared;
-    game_lines += turn.cleared;
-    tally.longest_game = std::max(tally.longest_game, game_lines);
-    last_clear += (tally.pieces - last_clear) * std::min(turn.cleared, 1);  // a branch would be a coin toss
-    last_cleared = turn.cleared;
-    last_died = turn.died;
-    tally.clears[turn.cleared] += turn.move.exists() ? 1 : 0;
-    recent_moves.push_back({turn.move, turn.flags});
-    if (turn.died) return end_game();
+template <class TurnAt>
+void Stream::count(int turns, TurnAt turn_at, int width) {
+    // Summed apart, so that they stay in registers.
+    struct {
+        std::uint64_t lines, evaluations, holes, empty_boards;
+    } sums{};
+    std::uint64_t checksum = tally.checksum;
+    int filled = cells;
+    int until_last_clear = 0;
+    std::array<Action, kRecordMoves> actions;
+    for (int i = 0; i < turns; ++i) {
+        const Turn& turn = turn_at(i);
+        const int flags = static_cast<int>(turn.flags.spin) | static_cast<int>(turn.flags.use) << 8;
+        checksum = fold(checksum, static_cast<std::uint16_t>(turn.move.code) | flags << 16);
+        sums.evaluations += turn.evaluations;
+        sums.lines += turn.cleared;
+        tally.spared += turn.spared;
+        tally.attack += turn.attack;
+        tally.points += turn.points;
+        until_last_clear = std::max(until_last_clear, (i + 1) * std::min(turn.cleared, 1));  // a branch is a coin toss
+        tally.clears[turn.cleared] += turn.move.exists() ? 1 : 0;
+        actions[i] = {turn.move, turn.flags};
+        if (turn.died) break;
 
-    if (turn.move.exists()) {
-        cells += 4 - width * turn.cleared;
-        tally.empty_boards += cells == 0 ? 1 : 0;
+        if (turn.move.exists()) {
+            filled += 4 - width * turn.cleared;
+            sums.empty_boards += filled == 0 ? 1 : 0;
+        }
+        filled += turn.garbage ? width - 1 : 0;
+        ++tally.heights[turn.stack.height];
+        sums.holes += turn.stack.aggregate_height - filled;
     }
-    cells += turn.garbage ? width - 1 : 0;
-    ++tally.heights[turn.stack.height];
-    tally.holes += turn.stack.aggregate_height - cells;
+    if (until_last_clear > 0) last_clear = tally.pieces + until_last_clear;
+    tally.pieces += turns;
+    tally.checksum = checksum;
+    tally.evaluations += sums.evaluations;
+    tally.holes += sums.holes;
+    tally.empty_boards += sums.empty_boards;
+    tally.lines += sums.lines;
+    game_lines += sums.lines;
+    tally.longest_game = std::max(tally.longest_game, game_lines);
+    cells = filled;
+    last_cleared = turn_at(turns - 1).cleared;
+    last_died = turn_at(turns - 1).died;
+    turns == 1 ? recent_moves.push_back(actions[0])
+               : void(recent_moves.insert(recent_moves.end(), actions.begin(), actions.begin() + turns));
+    if (last_died) return end_game();
 
     if (recent_moves.size() % kRecordMoves != 0) return;
     if (recent_moves.size() > kRecordMoves) {
@@ -117,7 +151,17 @@ void Stream::count(const Turn& turn, int width) {
     snapshots[1] = game;
 }
 
-void Stream::end_game() {
+void Stream::count(const Turn& turn, int width) {
+    count(
+        1, [&](int) -> const Turn& { return turn; }, width);
+}
+
+void Stream::count(std::span<const PlayedDrop> run, int width) {
+    count(
+        static_cast<int>(run.size()), [&](int move) { return GreedyRuns::turn_of(run[move]); }, width);
+}
+
+[[gnu::noinline]] void Stream::end_game() {
     if (records.size() < records_wanted)
         records.push_back({number, tally.pieces, game_lines, snapshots[0], recent_moves});
     ++tally.deaths;
@@ -136,10 +180,20 @@ void Stream::end_game() {
     }
 }
 
-void StreamGroup::advance(Clock::time_point deadline) {
+int Stream::longest_run() const {
+    static_assert(kRecordMoves <= GreedyRuns::kLongestRun);
+    return static_cast<int>(std::min({std::uint64_t{kRecordMoves - recent_moves.size() % kRecordMoves},
+                                      limit.pieces - tally.pieces, (limit.lines - tally.lines - 1) / 4 + 1}));
+}
+
+[[gnu::flatten]] void StreamGroup::advance(Clock::time_point deadline) {
     const Setup& setup = player_->setup();
     const auto at_once = static_cast<std::size_t>(setup.games_at_once());
     GameLoop loop(setup.rules, player_->scorer().kernels());
+    std::optional<GreedyRuns> runs;
+    if (const TermTable* terms = player_->bot().greedy_terms(); terms != nullptr && GreedyRuns::suits(setup.rules))
+        runs.emplace(setup.rules, player_->scorer().kernels(), *terms);
+    std::vector<int> lengths;
     Pacer pacer(deadline);
 
     // Those furthest behind go first, so that streams stay level however briefly a slow bot gets to play.
@@ -158,12 +212,28 @@ void StreamGroup::advance(Clock::time_point deadline) {
         for (std::size_t next = 0; next < games.size();) {
             const std::span<Game* const> round(&games[next], std::min(at_once, games.size() - next));
             std::uint64_t evaluations = 0;
-            for (const Turn& turn : loop.play_round(player_->bot(), round)) {
-                Stream& stream = *playing[next++];
-                stream.count(turn, setup.rules.field.width);
-                some_finished = some_finished || stream.is_finished();
-                evaluations += turn.evaluations;
+            const std::span<Stream* const> owners(&playing[next], round.size());
+            const auto count = [&](std::size_t i, const auto& played) {
+                evaluations -= owners[i]->tally.evaluations;
+                owners[i]->count(played, setup.rules.field.width);
+                evaluations += owners[i]->tally.evaluations;
+                some_finished = some_finished || owners[i]->is_finished();
+            };
+            if (runs) {
+                if (cancel_flag()) throw Cancelled();
+                lengths.resize(round.size());
+                std::ranges::transform(owners, lengths.begin(), &Stream::longest_run);
+                runs->play(round, lengths);
+                for (std::size_t i = 0; i < round.size(); ++i) {
+                    constexpr std::size_t kAhead = 4;
+                    if (i + kAhead < round.size()) prefetch(*owners[i + kAhead]);
+                    count(i, runs->moves(i));
+                }
+            } else {
+                const std::span<const Turn> turns = loop.play_round(player_->bot(), round);
+                for (std::size_t i = 0; i < round.size(); ++i) count(i, turns[i]);
             }
+            next += round.size();
             if (!pacer.has_time_after(evaluations)) return;
         }
     }

@@ -33,6 +33,7 @@ struct Tally {
     std::uint64_t empty_boards = 0;  ///< Left by a move, not by a death.
     std::uint64_t longest_game = 0;  ///< In lines, an unfinished one included.
     std::uint64_t evaluations = 0;
+    std::int64_t spared = 0;  ///< As in Decision.
     std::uint64_t attack = 0;
     std::uint64_t points = 0;
     std::uint64_t checksum = 0;  ///< Of every move.
@@ -89,10 +90,16 @@ struct Stream {
     /// Throws InputError unless a run could have saved it.
     void check(const Rules& rules) const;
 
-    /// Counts the turn that `game` has just taken, and after a death starts the next game.
+    /// The moves that an unfinished stream can play before it counts them: `count` looks at the game after none but the
+    /// last, and no other can reach the limit.
+    int longest_run() const;
+    /// Counts the turn that `game` has just taken, or such a run, and after a death starts the next game.
     void count(const Turn& turn, int width);
+    void count(std::span<const PlayedDrop> run, int width);
 
 private:
+    template <class TurnAt>
+    void count(int turns, TurnAt turn_at, int width);
     void end_game();
 };
 

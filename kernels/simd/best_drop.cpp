@@ -3,7 +3,9 @@
 
 #include "kernels/simd/drop.hpp"
 #include "kernels/simd/entry_points.hpp"
+#include "kernels/simd/lane_boards.hpp"
 #include "kernels/simd/lone_parent.hpp"
+#include "kernels/simd/play.hpp"
 
 namespace minolab::MINOLAB_ISA {
 namespace {
@@ -12,6 +14,12 @@ template <class V>
 MINOLAB_INLINE Moves<V> moves_from(const DropList& drops, int first) {
     return {from_lanes<V>([&](int lane) { return drops.moves[first + lane]; }),
             from_lanes<V>([&](int lane) { return drops.nibbles[first + lane]; })};
+}
+
+MINOLAB_INLINE ByteTable heights_of(const Board& board, int width) {
+    ByteTable heights{};
+    for (int x = 0; x < width; ++x) heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
+    return heights;
 }
 
 /// The row on which each lane's shape comes to rest.
@@ -39,20 +47,23 @@ struct ListScores {
 /// Builds and scores the child of each move in the list, which has their rows.
 template <class V, int Width = 0>
 [[gnu::noinline]] void score_list(const TermTable& term_table, const Board& board, const DropList& drops,
-                                  ListScores<V>& out) {
+                                  ListScores<V>& out, const Facts* facts = nullptr) {
     const Field& field = term_table.field();
     if constexpr (Width == 0 && kWordBytes<V> == 2) {
-        if (field.width == Field{}.width) return score_list<V, Field{}.width>(term_table, board, drops, out);
+        if (field.width == Field{}.width) return score_list<V, Field{}.width>(term_table, board, drops, out, facts);
     }
     const auto column_of = [&](int x) { return splat<V>(static_cast<std::int64_t>(board.columns[x])); };
+    const std::span<const Term> terms = facts == nullptr ? term_table.terms() : term_table.all_terms();
+    LaneFacts<V> lane_facts({facts, facts == nullptr ? 0U : 1U});
     out.legal = (std::uint64_t{1} << drops.count) - 1;
     for (int first = 0; first < drops.count; first += kLanes<V>) {
         const Moves<V> moves = moves_from<V>(drops, first);
         Boards<V, Width> children(field);
-        const Outcome<V> outcome = lock(field, column_of, moves, children);
+        Outcome<V> outcome = lock(field, column_of, moves, children);
+        outcome.facts = &lane_facts;
         const V is_out = outcome.excess | (splat<V>(1) - is_positive(moves.nibbles));
         out.vectors[out.vector_count++] =
-            weigh_locked(term_table, term_table.terms(), children, outcome).replaced_where(is_out, kIllegal);
+            weigh_locked(term_table, terms, children, outcome).replaced_where(is_out, kIllegal);
         out.legal &= ~(std::uint64_t{nonzero_lanes(outcome.excess)} << first);
     }
 }
@@ -76,9 +87,7 @@ BestDrop best_of_list(const TermTable& term_table, const Board& board, const Dro
 /// Every drop of the piece, on the row where it comes to rest.
 template <class V>
 DropList landed_drops(const TermTable& term_table, const Board& board, Piece piece) {
-    ByteTable heights{};
-    for (int x = 0; x < term_table.field().width; ++x)
-        heights[x] = static_cast<std::uint8_t>(std::bit_width(board.columns[x]));
+    const ByteTable heights = heights_of(board, term_table.field().width);
     DropList drops = term_table.drops(piece);
     for (int first = 0; first < drops.count; first += kLanes<V>) {
         const Moves<V> moves = moves_from<V>(drops, first);
@@ -99,31 +108,44 @@ BestDrop best_of_all(const TermTable& term_table, const Board& board, Piece piec
 template <class V>
 Candidate* rank_list(const TermTable& term_table, const Board& board, int parent, Piece piece, int keep, Ranking out) {
     const DropList drops = landed_drops<V>(term_table, board, piece);
-    ListScores<V> scores;
-    score_list(term_table, board, drops, scores);
-    std::array<Score, kMaxDrops> score_of;
-    for (int i = 0; i < scores.vector_count; ++i) scores.vectors[i].copy_to(&score_of[i * kLanes<V>]);
+    std::array<Score, kMaxDrops> score_of{};
+    const std::uint64_t all = (std::uint64_t{1} << drops.count) - 1;
+    std::uint64_t left = all;
+    // With no terms to weigh, children are built only to see whether they fit.
+    if (!term_table.all_terms().empty() || board.height() + 4 > term_table.field().height) {
+        ListScores<V> scores;
+        score_list(term_table, board, drops, scores, out.facts);
+        for (int i = 0; i < scores.vector_count; ++i) scores.vectors[i].copy_to(&score_of[i * kLanes<V>]);
+        left = scores.legal;
+    }
+    if (out.barred != nullptr) left &= ~*out.barred;
+    std::fill(score_of.begin() + drops.count, score_of.end(), kIllegal);
+    for (std::uint64_t out_of_play = all & ~left; out_of_play != 0; out_of_play &= out_of_play - 1)
+        score_of[std::countr_zero(out_of_play)] = kIllegal;
 
-    std::uint64_t left = scores.legal & ~(out.barred != nullptr ? *out.barred : 0);
     const int legal = std::popcount(left);
     const auto best_left = [&] {
-        int best = std::countr_zero(left);
-        for (std::uint64_t others = left; others != 0; others &= others - 1) {
-            best = score_of[std::countr_zero(others)] > score_of[best] ? std::countr_zero(others) : best;
-        }
+        Score best = kIllegal;
+        for (const Score score : score_of) best = std::max(best, score);
         return best;
     };
     *out.legal = static_cast<std::uint8_t>(legal);
-    *out.best = legal == 0 ? kIllegal : score_of[best_left()];
+    Score best = *out.best = best_left();
     for (int rank = 0; rank < std::min(keep, legal); ++rank) {
-        const int drop = keep >= legal ? std::countr_zero(left) : best_left();
+        std::uint64_t wanted = left;
+        if (keep < legal) {
+            if (rank > 0) best = best_left();
+            while (score_of[std::countr_zero(wanted)] != best) wanted &= wanted - 1;
+        }
+        const int drop = std::countr_zero(wanted);
         *out.kept++ = {score_of[drop], Move{drops.moves[drop]}, static_cast<std::uint16_t>(parent)};
         left &= ~(std::uint64_t{1} << drop);
+        score_of[drop] = kIllegal;
     }
     return out.kept;
 }
 
-/// Scores a shape in every column at once by what it changes. Of the drops that clear nothing, that leaves only the
+/// Scores a shape in every column at once by what it changes. Of the drops that this covers, it leaves only the
 /// best in the running, so most boards need no child built at all.
 template <class V>
 class Shortlist {
@@ -144,11 +166,11 @@ public:
         unrolled<kCount>([&](auto i) {
             const Drop<V, kFirst + i, LoneParent<V>> drop(parent_, 0);
             const V in_field = parent_.inside[kShapes[kFirst + i].width - 1];
-            const V full = drop.full_rows() & in_field;
+            const V full = drop.untracked_clears(term_table_.changes()) & in_field;
             const V is_out = full | drop.excess() | ~in_field;
-            scores[i] =
-                drop.changed(term_table_, term_table_.changes(), Scores<V>::all(term_table_.shape_score(kFirst + i)))
-                    .replaced_where(is_out, kIllegal);
+            scores[i] = drop.changed(term_table_, term_table_.changes(), term_table_.usual_weights(kFirst + i),
+                                     Scores<V>::all(term_table_.shape_score(kFirst + i)))
+                            .replaced_where(is_out, kIllegal);
             highest = highest.or_higher(scores[i]);
             bases[i].store(drop.base());
             clearing |= std::uint64_t{nonzero_lanes(full)} << kMaxWidth * i;
@@ -193,29 +215,13 @@ BestDrop best_on_low_board(const TermTable& term_table, const Board& board, Piec
             return std::array{&Shortlist<V>::template best<static_cast<Piece>(P)>...};
         }
         (std::make_integer_sequence<int, kPieceCount>{});
-        if (term_table.untracked_terms().empty()) return (Shortlist<V>(term_table, board).*kBest[index_of(piece)])();
+        if (term_table.has_only_changes()) return (Shortlist<V>(term_table, board).*kBest[index_of(piece)])();
     }
     return best_of_all<V>(term_table, board, piece);
 }
 
-}  // namespace
-
-Candidate* rank_lone_parent(const TermTable& term_table, BoardList parents, int parent, PieceSet pieces, int keep,
-                            Ranking out) {
-    for_each_vector(parents.subspan(parent, 1), [&]<class V>(V, int, int) {
-        for (std::size_t at = parent; const Piece piece : pieces) {
-            const Ranking own{out.best + at, out.legal + at, out.kept,
-                              out.barred != nullptr ? out.barred + at : nullptr};
-            out.kept = rank_list<V>(term_table, *parents[parent], parent, piece, keep, own);
-            at += parents.size();
-        }
-    });
-    return out.kept;
-}
-
-BestDrop best_drop(const TermTable& term_table, const Board& board, Piece piece) {
+BestDrop best_on_stack(const TermTable& term_table, const Board& board, int height, Piece piece) {
     if constexpr (sizeof(NarrowestWord) == 2) {
-        const int height = board.height();
         if (height <= kTallest16) return best_on_low_board<Vector<NarrowestWord>>(term_table, board, piece);
         if (height <= kTallest32) return best_of_all<Vector<std::int32_t>>(term_table, board, piece);
         return best_of_all<Vector<std::int64_t>>(term_table, board, piece);
@@ -227,6 +233,45 @@ BestDrop best_drop(const TermTable& term_table, const Board& board, Piece piece)
     Candidate kept;
     rank_drops(term_table, parents, PieceSet::of(piece), 1, {&best, &legal, &kept});
     return legal == 0 ? BestDrop{} : BestDrop{kept.move, legal};
+}
+
+}  // namespace
+
+Candidate* rank_lone_parent(const TermTable& term_table, BoardList parents, int parent, PieceSet pieces, int keep,
+                            Ranking out) {
+    for_each_vector(parents.subspan(parent, 1), [&]<class V>(V, int, int) {
+        for (std::size_t at = parent; const Piece piece : pieces) {
+            const Ranking own{out.best + at, out.legal + at, out.kept,
+                              out.barred != nullptr ? out.barred + at : nullptr,
+                              out.facts != nullptr ? out.facts + parent : nullptr};
+            out.kept = rank_list<V>(term_table, *parents[parent], parent, piece, keep, own);
+            at += parents.size();
+        }
+    });
+    return out.kept;
+}
+
+BestDrop best_drop(const TermTable& term_table, const Board& board, Piece piece) {
+    return best_on_stack(term_table, board, board.height(), piece);
+}
+
+PlayedDrop play_lone_best(const TermTable& term_table, Board& board, int tallest, Piece piece) {
+    const BestDrop best = best_on_stack(term_table, board, tallest, piece);
+    const int width = term_table.field().width;
+    return {best, best.move.exists() ? play_alone(board, best.move, width) : Stack::of(board, width)};
+}
+
+bool fan_out(const TermTable& term_table, const Board& board, Piece piece, int first, LaneDrops& out) {
+    if (board.height() > kTallest16) return false;
+    const Field& field = term_table.field();
+    const DropList& drops = term_table.drops(piece);
+    Moves<Narrowest> moves = moves_from<Narrowest>(drops, first);
+    moves.codes = moves.codes + landing_rows(heights_of(board, field.width), moves);
+    Boards<Narrowest> children(field);
+    const auto column_of = [&](int x) { return splat<Narrowest>(static_cast<std::int64_t>(board.columns[x])); };
+    const Outcome<Narrowest> outcome = lock(field, column_of, moves, children);
+    Scores<Narrowest>::all(0).replaced_where(outcome.excess, kIllegal).copy_to(out.best.data());
+    return write_children(term_table, children, outcome, std::min(kLanes<Narrowest>, drops.count - first), out);
 }
 
 }  // namespace minolab::MINOLAB_ISA

@@ -32,6 +32,10 @@ public:
 
     /// Takes at most a board for each lane, and they must fit. Spare lanes repeat the last.
     [[gnu::noinline]] Boards(const Field& field, BoardList list) : Boards(field) {
+        if (is_one_board(list)) {
+            for (int x = 0; x < width; ++x) columns[x] = splat<V>(static_cast<std::int64_t>(list[0]->columns[x]));
+            return;
+        }
         std::array<const Board*, kLanes<V>> padded;
         if (list.size() < padded.size()) {
             for (std::size_t lane = 0; lane < padded.size(); ++lane)

@@ -1,6 +1,6 @@
 // One shape dropped in each lane: where it lands and what it changes, without building the child. The lanes are many
 // parents with the shape in one column (Parents), or one parent with the shape in every column (LoneParent).
-// The changes are right only where the drop clears nothing and stays inside the field.
+// The changes are right only where the drop stays inside the field, and has no untracked clear.
 #pragma once
 
 #include "kernels/simd/parents.hpp"
@@ -30,30 +30,32 @@ public:
     /// A piece only ever covers empty cells, so it fills a row that lacks just as many cells as it has there.
     MINOLAB_INLINE V full_rows() const {
         V full = constant(0);
-        unrolled<kHeight>([&](auto row) {
-            int cells = 0;
-            for (int i = 0; i < kWidth; ++i) cells += kShape.has(i, row) ? 1 : 0;
-            full = full | (parents_.lacking[cells - 1] & lift_ << row);
-        });
+        unrolled<kHeight>(
+            [&](auto row) { full = full | (parents_.lacking[kRowCells[ShapeIndex][row] - 1] & lift_ << row); });
         return full;
+    }
+
+    /// Not 0 where the drop clears rows that the changes do not allow for.
+    MINOLAB_INLINE V untracked_clears(ChangeSet used) const {
+        return full_rows() & constant(used.has(Change::FloorClear) ? ~1 : ~0);
     }
 
     /// Positive where the piece sticks out of the field, else 0.
     MINOLAB_INLINE V excess() const { return max(base_ + constant(kHeight - parents_.field_height()), constant(0)); }
 
-    /// `score` plus the weighted changes. `used` is the term table's own set, which the caller keeps in a register.
-    MINOLAB_INLINE Scores<V> changed(const TermTable& term_table, ChangeSet used, Scores<V> score) const {
+    /// `score` plus the weighted changes. `used` and `usual` are the term table's own, which the caller keeps in
+    /// registers.
+    MINOLAB_INLINE Scores<V> changed(const TermTable& term_table, ChangeSet used, const UsualWeights& usual,
+                                     Scores<V> score) const {
         const auto add = [&](Change pair, V first, V second) {
             score = score.plus_weighted(first, second, term_table.weights_from(pair));
         };
         const auto if_used = [&](Change change, auto measure) { return used.has(change) ? measure() : constant(0); };
 
-        add(Change::Base, base_, gaps());
-        if (used.has_any(Change::GapCells, Change::Contacts)) [[likely]] {
-            add(Change::GapCells, gap_cells(), count_beside(contacts<-1>()) + count_beside(contacts<1>()));
-        }
-        if (used.has(Change::WellSum)) [[likely]]
-            add(Change::WellSum, well_sum(), constant(0));
+        const V contacts_made = count_beside(contacts<-1>()) + count_beside(contacts<1>());
+        const V wells = if_used(Change::WellSum, [&] { return well_sum(); });
+        score = score.plus_weighted(
+            std::array{base_, gaps(), gap_cells(), contacts_made, wells, full_rows() & constant(1)}, usual);
         if (!used.has_any(Change::HoleDepth, Change::CeilingColumns)) [[likely]]
             return score;
 

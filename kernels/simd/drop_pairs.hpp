@@ -26,15 +26,17 @@ public:
 
     /// Adds each drop's terms to its scores, or makes it illegal. Returns false, having done nothing, if some child is
     /// too tall.
-    bool weigh_both(const Field& field, std::span<const Term> terms, const Moves<Wide>& first,
+    bool weigh_both(const TermTable& term_table, std::span<const Term> terms, const Moves<Wide>& first,
                     const Moves<Wide>& second, SpilledScores<Wide>* scores) {
         const Moves<Narrow> moves{narrow(first.codes, second.codes), narrow(first.nibbles, second.nibbles)};
         if (!is_low_ || any_bit((moves.y() + moves.height()) & ~splat<Narrow>(kRows<Narrow>))) return false;
 
+        const Field& field = term_table.field();
         Boards<Narrow> children(field);
         Outcome<Narrow> outcome = lock(
             field, [&](int x) { return columns_[x]; }, moves, children);
         outcome.facts = &lane_facts_;
+        clear_floor(term_table, children, outcome.full);
         const Scores<Narrow> before{{scores[0].load().parts[0], scores[1].load().parts[0]}};
         const Scores<Narrow> sums = (before + weigh(terms, children, outcome)).replaced_where(outcome.excess, kIllegal);
         for (int i = 0; i < 2; ++i) scores[i].store({{sums.parts[i]}});

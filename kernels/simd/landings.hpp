@@ -41,27 +41,32 @@ public:
     /// Without it, every placement has Spin::None.
     bool has_spins() const { return has_spins_; }
 
-    /// Calls visit(state, x, placements) once for each shape and column. Placements that stick out of the field are
-    /// left in only under Overflow::After, for the caller to judge.
+    /// Calls visit(state) with the first state of each shape.
     template <class Visit>
-    MINOLAB_INLINE void for_each(Visit visit) const {
-        for_each_unlabelled([&](int state, int x, V landed) {
+    MINOLAB_INLINE void for_each_shape(Visit visit) const {
+        for (int state = 0; state < reach_table_.state_count; ++state) {
+            if (reach_table_.states[state].first_alike == state) visit(state);
+        }
+    }
+
+    /// Calls visit(x, placements) for each column of such a state. Placements that stick out of the field are left in
+    /// only under Overflow::After, for the caller to judge.
+    template <class Visit>
+    MINOLAB_INLINE void for_each_column(int state, Visit visit) const {
+        for_each_unlabelled(state, [&](int x, V landed) {
             const V none = Flood<V>::none();
-            visit(state, x, has_spins_ ? label(state, x, landed) : Labelled<V>{landed, none, none});
+            visit(x, has_spins_ ? label(state, x, landed) : Labelled<V>{landed, none, none});
         });
     }
 
     /// The same, with one word for the places whatever their spins.
     template <class Visit>
-    MINOLAB_INLINE void for_each_unlabelled(Visit visit) const {
-        for (int state = 0; state < reach_table_.state_count; ++state) {
-            if (reach_table_.states[state].first_alike != state) continue;
-            const int sticking_out = reach_table_.field.height - kShapes[reach_table_.states[state].shape].height() + 1;
-            const int limit = reach_table_.field.overflow == Overflow::After ? reach_table_.roof : sticking_out;
-            const V legal = ~Flood<V>::rows_from(std::min(reach_table_.lock_out_row, limit));
-            for (int x = 0, places = flood_.places(state); x < places; ++x) {
-                visit(state, x, flood_.reached(state, x) & flood_.blocked(state, x) >> 1 & legal);
-            }
+    MINOLAB_INLINE void for_each_unlabelled(int state, Visit visit) const {
+        const int sticking_out = reach_table_.field.height - kShapes[reach_table_.states[state].shape].height() + 1;
+        const int limit = reach_table_.field.overflow == Overflow::After ? reach_table_.roof : sticking_out;
+        const V legal = ~Flood<V>::rows_from(std::min(reach_table_.lock_out_row, limit));
+        for (int x = 0, places = flood_.places(state); x < places; ++x) {
+            visit(x, flood_.reached(state, x) & flood_.blocked(state, x) >> 1 & legal);
         }
     }
 

@@ -8,7 +8,8 @@
 
 namespace minolab::MINOLAB_ISA {
 
-/// Gathers a fact into lanes when it is first asked for. Lanes beyond the list hold 0.
+/// Gathers a fact into lanes when it is first asked for. A list of one serves every lane. Beyond any other, lanes
+/// hold 0.
 template <class V>
 class LaneFacts {
 public:
@@ -23,6 +24,7 @@ private:
     [[gnu::noinline]] void gather(Feature fact) {
         Spilled<V>& lanes = lanes_[Facts::place_of(fact)] = {};
         for (int lane = 0; const Facts& of_lane : facts_) lanes.set(lane++, of_lane[fact]);
+        if (facts_.size() == 1) lanes.store(splat<V>(facts_[0][fact]));
         is_gathered_[Facts::place_of(fact)] = true;
     }
 

@@ -1,50 +1,19 @@
 // What is worked out once for a vector of parents, so that a drop on them need only look at the columns it touches.
 #pragma once
 
-#include "kernels/simd/weigh.hpp"
+#include "kernels/simd/lane_boards.hpp"
 
 namespace minolab::MINOLAB_ISA {
-
-/// The rows that lack exactly 1, 2, 3 and 4 cells, by counting the empty cells of all rows at once in binary.
-template <class ColumnOf, class Bits = std::invoke_result_t<ColumnOf, int>>
-MINOLAB_INLINE std::array<Bits, 4> nearly_full_rows(int width, ColumnOf column_of) {
-    Bits ones = ~column_of(0);
-    auto twos = static_cast<Bits>(std::int16_t{0});
-    Bits fours = twos;  // four or more
-    Bits over = twos;   // five or more
-    for (int x = 1; x < width; ++x) {
-        const Bits empty = ~column_of(x);
-        const Bits carry = ones & empty;
-        over = over | (fours & empty);
-        fours = fours | (twos & carry);
-        twos = twos ^ carry;
-        ones = ones ^ empty;
-    }
-    return {ones & ~twos & ~fours, ~ones & twos & ~fours, ones & twos & ~fours, fours & ~over};
-}
 
 /// Members that only some changes need are set only if the term table uses those.
 template <class V>
 struct Parents {
-    Parents(const TermTable& term_table, BoardList list)
-        : boards(term_table.field(), list),
-          score(weigh(term_table.tracked_terms(), boards, Outcome<V>{})),
-          highest(max_height(boards)),
-          near_ceiling(any_bit(max(highest + splat<V>(4 + 1 - boards.height), splat<V>(0)))),
-          lacking(nearly_full_rows(boards.width, [&](int x) { return column(x); })) {
-        boards.heights();
-        const int width = boards.width;
-        if (term_table.uses(Change::WellSum)) prepare_wells();
-        if (term_table.uses(Change::HoleDepth)) {
-            for (int x = 0; x < width; ++x) has_hole[x] = is_positive(stack(x) ^ column(x));
-        }
-        if (term_table.uses(Change::RowsWithHoles)) rows_with_holes = hole_rows(boards);
-        if (term_table.uses(Change::Diversity)) prepare_step_kinds();
-        if (term_table.uses(Change::Bumpiness)) {
-            bumps[-1] = bumps[0] = splat<V>(0);
-            for (int x = 1; x < width; ++x) bumps[x] = bumps[x - 1] + distance(height(x), height(x - 1));
-            bumps[width] = bumps[width - 1];
-        }
+    Parents(const TermTable& term_table, BoardList list) : boards(term_table.field(), list) {
+        prepare(term_table, nullptr);
+    }
+    Parents(const TermTable& term_table, const LaneBoards& lanes) : boards(term_table.field()) {
+        read_lanes(lanes, boards);
+        prepare(term_table, lanes.knows_tracked ? lanes.tracked.data() : nullptr);
     }
 
     MINOLAB_INLINE V column(int x) const { return boards.columns[x]; }
@@ -77,6 +46,26 @@ struct Parents {
     PerColumn<V> bumps;  ///< The bumpiness up to column x.
 
 private:
+    [[gnu::noinline]] void prepare(const TermTable& term_table, const Score* known) {
+        score = known != nullptr ? Scores<V>::read(known) : weigh(term_table.tracked_terms(), boards, Outcome<V>{});
+        highest = max_height(boards);
+        near_ceiling = any_bit(max(highest + splat<V>(4 + 1 - boards.height), splat<V>(0)));
+        lacking = nearly_full_rows(boards.width, [&](int x) { return column(x); });
+        boards.heights();
+        const int width = boards.width;
+        if (term_table.uses(Change::WellSum)) prepare_wells();
+        if (term_table.uses(Change::HoleDepth)) {
+            for (int x = 0; x < width; ++x) has_hole[x] = is_positive(stack(x) ^ column(x));
+        }
+        if (term_table.uses(Change::RowsWithHoles)) rows_with_holes = hole_rows(boards);
+        if (term_table.uses(Change::Diversity)) prepare_step_kinds();
+        if (term_table.uses(Change::Bumpiness)) {
+            bumps[-1] = bumps[0] = splat<V>(0);
+            for (int x = 1; x < width; ++x) bumps[x] = bumps[x - 1] + distance(height(x), height(x - 1));
+            bumps[width] = bumps[width - 1];
+        }
+    }
+
     void prepare_wells() {
         const int width = boards.width;
         for (int p = 0; p < kPlanes<V>; ++p) walled_left[p][-1] = walled_right[p][width] = splat<V>(0);

@@ -1,6 +1,6 @@
 // Playing and scoring given moves, of any mix of pieces.
 #include "kernels/simd/entry_points.hpp"
-#include "kernels/simd/weigh.hpp"
+#include "kernels/simd/lane_boards.hpp"
 
 namespace minolab::MINOLAB_ISA {
 namespace {
@@ -23,8 +23,9 @@ void play_and_score(const TermTable& term_table, std::span<const Term> terms, Bo
 /// With the moves known, a lane needs room only for these, and not for any piece on top of the stack.
 template <class V>
 bool holds_children(BoardList parents, const Move* moves) {
-    int highest = 0;
-    for (std::size_t i = 0; moves != nullptr && i < parents.size(); ++i) highest = std::max(highest, moves[i].y());
+    std::int16_t highest = 0;
+    for (const Move move : std::span(moves, moves == nullptr ? 0 : parents.size()))
+        highest = std::max<std::int16_t>(highest, move.code & Move::kYMask);
     return highest + 4 <= kRows<V> && used_rows(parents) >> kRows<V> == 0;
 }
 
@@ -36,6 +37,11 @@ void place(const TermTable& term_table, BoardList parents, const Move* moves, Bo
         play_and_score(term_table, term_table.move_terms(), boards, moves + first, count, move_scores + first);
         boards.copy_to(count, [&](int lane) { return &children[first + lane]; });
     });
+}
+
+bool gather_lanes(const Field& field, BoardList boards, LaneBoards& lanes) {
+    return used_rows(boards) >> kTallest16 == 0 &&
+           write_lanes(Boards<Narrowest>(field, boards), static_cast<int>(boards.size()), lanes);
 }
 
 void score(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,

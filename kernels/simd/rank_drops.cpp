@@ -5,6 +5,8 @@
 #include "kernels/simd/drop.hpp"
 #include "kernels/simd/drop_pairs.hpp"
 #include "kernels/simd/entry_points.hpp"
+#include "kernels/simd/play.hpp"
+#include "kernels/simd/surface_drops.hpp"
 
 namespace minolab::MINOLAB_ISA {
 namespace {
@@ -26,19 +28,13 @@ template <class V>
 class DropTable {
 public:
     /// Takes at most one vector of parents.
-    DropTable(const TermTable& term_table, BoardList parents, PieceSet pieces, const Facts* facts)
+    DropTable(const TermTable& term_table, BoardList parents, PieceSet pieces, const Facts* facts = nullptr)
         : term_table_(term_table), parents_(term_table, parents), live_(static_cast<int>(parents.size())) {
-        static constexpr auto kAddShape = []<int... S>(std::integer_sequence<int, S...>) {
-            return std::array{&DropTable::add_shape<S>...};
-        }
-        (std::make_integer_sequence<int, kShapeCount>{});
-
-        for (const Piece piece : pieces) {
-            for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) (this->*kAddShape[shape])();
-        }
-        const auto untracked = facts == nullptr ? term_table.untracked_terms() : term_table.untracked_and_fact_terms();
-        if (!untracked.empty()) add_untracked(untracked, {facts, facts == nullptr ? 0 : parents.size()});
-        if (facts == nullptr) rescore_clears();
+        fill(pieces, facts);
+    }
+    DropTable(const TermTable& term_table, const LaneBoards& parents, PieceSet pieces)
+        : term_table_(term_table), parents_(term_table, parents), live_(parents.count) {
+        fill(pieces, nullptr);
     }
 
     /// Makes illegal the drops in each parent's mask.
@@ -58,25 +54,56 @@ public:
             if (live_ == kLanes<V>) return void(std::fill_n(legal, kLanes<V>, end - first));  // a single store
             return void(std::fill_n(legal, live_, end - first));
         }
-        Scores<V> counts = Scores<V>::all(0);
-        for (int row = first; row < end; ++row) {
-            const Scores<V> scores = scores_[row].load();
-            counts = Scores<V>::by_part([&](int part) {
-                const Part count = counts.parts[part];
-                return select(scores.parts[part] > splat<Part>(kIllegal), count + splat<Part>(1), count);
-            });
-        }
-        SpilledScores<V> lanes;
-        lanes.store(counts);
-        for (int lane = 0; lane < live_; ++lane) legal[lane] = static_cast<std::uint8_t>(lanes[lane]);
+        Spilled<V> counts;
+        counts.store(legal_counts(first, end));
+        std::array<std::uint8_t, kLanes<V>> bytes;
+        for (int lane = 0; lane < kLanes<V>; ++lane) bytes[lane] = static_cast<std::uint8_t>(counts[lane]);
+        std::copy_n(bytes.begin(), live_, legal);
     }
 
-    /// Writes each parent's best score.
-    void find_best(Piece piece, Score* best) const {
+    /// Plays each parent's best drop on `boards`, which are those parents.
+    void play_best(Piece piece, std::span<Board* const> boards, PlayedDrop* played) const {
+        const auto [first, end] = rows_of(piece);
+        const V zero = splat<V>(0);
+        const V legal = parents_.near_ceiling ? legal_counts(first, end) : splat<V>(end - first);
+        const Moves<V> moves = moves_of(best_entries(first, end), legal);
+        const auto stacks = play_lanes(term_table_.field(), parents_.boards, moves, boards);
+        Spilled<V> codes;
+        Spilled<V> counts;
+        codes.store(select(legal == zero, splat<V>(Move{}.code), moves.codes));
+        counts.store(legal);
+        for (int lane = 0; lane < live_; ++lane) {
+            played[lane] = {{{static_cast<std::int16_t>(codes[lane])}, static_cast<std::int16_t>(counts[lane])},
+                            stacks[lane]};
+        }
+    }
+
+    /// As LaneKernels::rank, for one piece.
+    bool rank_lanes(Piece piece, bool plays, LaneDrops& out) const {
+        const auto [first, end] = rows_of(piece);
+        const V legal = parents_.near_ceiling ? legal_counts(first, end) : splat<V>(end - first);
+        Scores<V>::widened(legal).copy_to(out.legal.data());
+        if (!plays) {
+            best_scores(piece).copy_to(out.best.data());
+            return true;
+        }
+        const Entries best = best_entries(first, end);
+        best.scores.copy_to(out.best.data());
+        Boards<V> children(term_table_.field());
+        const auto column_of = [&](int x) { return parents_.column(x); };
+        const Outcome<V> outcome = lock(term_table_.field(), column_of, moves_of(best, legal), children);
+        const bool fits = write_children(term_table_, children, outcome, live_, out);
+        // What is left of a score without its move terms is the child's by the tracked terms, if there are no others.
+        out.children.knows_tracked = term_table_.has_only_changes() && term_table_.moment() == Moment::AfterClear;
+        (best.scores - Scores<V>::read(out.move_scores.data())).copy_to(out.children.tracked.data());
+        return fits;
+    }
+
+    MINOLAB_INLINE Scores<V> best_scores(Piece piece) const {
         const auto [first, end] = rows_of(piece);
         Scores<V> highest = scores_[first].load();
         for (int row = first + 1; row < end; ++row) highest = highest.or_higher(scores_[row].load());
-        highest.copy_to(best, live_);
+        return highest;
     }
 
     /// Moves each parent's best `keep` drops out of the table, parent by parent, and returns the end of what it wrote.
@@ -110,6 +137,22 @@ private:
     using Part = typename Scores<V>::Part;
     static constexpr int kMaxRows = kShapeCount * kMaxWidth;
 
+    [[gnu::noinline]] void fill(PieceSet pieces, const Facts* facts) {
+        static constexpr auto kAddShape = []<int... S>(std::integer_sequence<int, S...>) {
+            return std::array{&DropTable::add_shape<S>...};
+        }
+        (std::make_integer_sequence<int, kShapeCount>{});
+
+        for (const Piece piece : pieces) {
+            for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) (this->*kAddShape[shape])();
+        }
+        if (!term_table_.surface_terms().empty()) add_surface_terms(pieces);
+        const auto untracked =
+            facts == nullptr ? term_table_.untracked_terms() : term_table_.untracked_and_fact_terms();
+        if (!untracked.empty()) add_untracked(untracked, {facts, facts == nullptr ? 0U : live_});
+        if (facts == nullptr) rescore_clears();
+    }
+
     std::pair<int, int> rows_of(Piece piece) const {
         const int first = first_row_[first_shape(piece)];
         return {first, first + term_table_.drops(piece).count};
@@ -117,10 +160,28 @@ private:
 
     int row_of(Move move) const { return first_row_[move.shape_index()] + move.x(); }
 
+    MINOLAB_INLINE V legal_counts(int first, int end) const {
+        Scores<V> counts = Scores<V>::all(0);
+        for (int row = first; row < end; ++row) {
+            const Scores<V> scores = scores_[row].load();
+            counts = Scores<V>::by_part([&](int part) {
+                const Part count = counts.parts[part];
+                return select(scores.parts[part] > splat<Part>(kIllegal), count + splat<Part>(1), count);
+            });
+        }
+        return counts.narrowed();
+    }
+
     struct Entries {
         Scores<V> scores;
         Scores<V> codes;
     };
+
+    /// A lane without a legal drop places nothing.
+    MINOLAB_INLINE static Moves<V> moves_of(const Entries& best, V legal) {
+        const Moves<V> moves = Moves<V>::of(best.codes.narrowed());
+        return {moves.codes, select(legal == splat<V>(0), splat<V>(0), moves.nibbles)};
+    }
 
     MINOLAB_INLINE Entries entries(int row) const {
         return {scores_[row].load(), Scores<V>::widened(codes_[row].load())};
@@ -148,17 +209,31 @@ private:
         const int drops = parents_.boards.width - ShapeDrop::kWidth + 1;
         const int first_row = first_row_[ShapeIndex] = std::exchange(rows_, rows_ + drops);
         const ChangeSet used = term_table.changes();
+        const UsualWeights usual = term_table.usual_weights(ShapeIndex);
         const bool near_ceiling = parents_.near_ceiling;
 #pragma GCC unroll 1  // unrolled, the nineteen shapes overflow the instruction cache
         for (int left = 0; left < drops; ++left) {
             const ShapeDrop drop(parents_, left);
-            Scores<V> score = drop.changed(term_table, used, start);
+            Scores<V> score = drop.changed(term_table, used, usual, start);
             if (near_ceiling) [[unlikely]]
                 score = score.replaced_where(drop.excess(), kIllegal);
             const int row = first_row + left;
             scores_[row].store(score);
             codes_[row].store(drop.base() + splat<V>(Move::at(ShapeIndex, left, 0).code));
-            clearing_[row] = nonzero_lanes(drop.full_rows());
+            clearing_[row] = nonzero_lanes(drop.untracked_clears(used));
+        }
+    }
+
+    [[gnu::noinline]] void add_surface_terms(PieceSet pieces) {
+        SurfaceDrops<V> surface(term_table_.surface_terms(), parents_);
+        for (const Piece piece : pieces) {
+            for (int shape = first_shape(piece); shape < end_shape(piece); ++shape)
+                surface.add(kShapes[shape], &codes_[first_row_[shape]], &scores_[first_row_[shape]]);
+        }
+        for (int row = 0; parents_.near_ceiling && row < rows_; ++row) {
+            const int highest = parents_.field_height() - kShapeHeights[codes_[row][0] >> Move::kShapeShift];
+            const V excess = max((codes_[row].load() & splat<V>(Move::kYMask)) - splat<V>(highest), splat<V>(0));
+            scores_[row].store(scores_[row].load().replaced_where(excess, kIllegal));
         }
     }
 
@@ -173,6 +248,7 @@ private:
             Boards<V> children(term_table_.field());
             Outcome<V> outcome = lock(term_table_.field(), column_of, moves_in(row), children);
             outcome.facts = &lane_facts;
+            if (facts.empty()) clear_floor(term_table_, children, outcome.full);
             const Scores<V> sum = scores_[row].load() + weigh(terms, children, outcome);
             scores_[row].store(sum.replaced_where(outcome.excess, kIllegal));
         };
@@ -180,7 +256,7 @@ private:
         if constexpr (kWordBytes<V> == 4) {
             DropPairs<V> pairs(parents_.boards, facts);
             while (row + 1 < rows_) {
-                if (pairs.weigh_both(term_table_.field(), terms, moves_in(row), moves_in(row + 1), &scores_[row])) {
+                if (pairs.weigh_both(term_table_, terms, moves_in(row), moves_in(row + 1), &scores_[row])) {
                     row += 2;
                 } else {
                     add_row(row++);
@@ -190,7 +266,8 @@ private:
         for (; row < rows_; ++row) add_row(row);
     }
 
-    /// The few drops that clear rows are collected into full vectors and scored whole, so that no lane waits for them.
+    /// The few drops with untracked clears are collected into full vectors and scored whole, so that no lane waits for
+    /// them.
     void rescore_clears() {
         const std::uint32_t live_lanes = ~std::uint32_t{0} >> (32 - live_);
         std::array<std::uint16_t, kMaxRows> rows;
@@ -216,7 +293,11 @@ private:
     }
 
     /// What spare lanes hold is no legal move, and its score is not used.
+    template <int Width = 0>
     [[gnu::noinline]] void rescore(const std::uint16_t* entries, int size) {
+        if constexpr (Width == 0 && kWordBytes<V> == 2) {
+            if (parents_.boards.width == Field{}.width) return rescore<Field{}.width>(entries, size);
+        }
         Spilled<V> lanes{};
         Spilled<V> codes{};
         for (int i = 0; i < size; ++i) {
@@ -225,7 +306,7 @@ private:
         }
         const V picks = lanes.load();
         const auto column_of = [&](int x) { return pick_lanes(parents_.boards.columns[x], picks); };
-        Boards<V> children(term_table_.field());
+        Boards<V, Width> children(term_table_.field());
         const Outcome<V> outcome = lock(term_table_.field(), column_of, Moves<V>::of(codes.load()), children);
         const Scores<V> scores = weigh_locked(term_table_, term_table_.terms(), children, outcome);
         std::array<Score, kLanes<V>> score_of;
@@ -240,19 +321,25 @@ private:
     std::array<int, kShapeCount> first_row_;
     std::array<SpilledScores<V>, kMaxRows> scores_;
     std::array<Spilled<V>, kMaxRows> codes_;        ///< Move::code
-    std::array<std::uint32_t, kMaxRows> clearing_;  ///< The lanes in which the drop fills a row.
+    std::array<std::uint32_t, kMaxRows> clearing_;  ///< The lanes in which the drop has an untracked clear.
 };
+
+/// With so few parents, a drop in each lane wastes fewer lanes. That builds every child, which costs little more if
+/// some terms need that anyway.
+template <class V>
+bool are_few(int parents, bool builds_children) {
+    return kLanes<V> != 1 && parents <= std::max(kLanes<V> / (builds_children ? 3 : 10), 1);
+}
 
 }  // namespace
 
 std::size_t rank_drops(const TermTable& term_table, BoardList parents, PieceSet pieces, int keep, Ranking out) {
     Candidate* kept = out.kept;
     for_each_vector(parents, [&]<class V>(V, int first, int count) {
-        // With so few parents, a drop in each lane wastes fewer lanes.
-        if (kLanes<V> != 1 && out.facts == nullptr && count <= std::max(kLanes<V> / 10, 1)) {
+        if (are_few<V>(count, out.facts != nullptr || !term_table.untracked_terms().empty())) {
             for (int parent = first; parent < first + count; ++parent) {
                 kept = rank_lone_parent(term_table, parents, parent, pieces, keep,
-                                        {out.best, out.legal, kept, out.barred});
+                                        {out.best, out.legal, kept, out.barred, out.facts});
             }
             return;
         }
@@ -261,12 +348,36 @@ std::size_t rank_drops(const TermTable& term_table, BoardList parents, PieceSet 
         for (std::size_t at = first; const Piece piece : pieces) {
             if (out.barred != nullptr) table.bar(piece, out.barred + at);
             table.count_legal(piece, out.legal + at);
-            table.find_best(piece, out.best + at);
+            table.best_scores(piece).copy_to(out.best + at, count);
             kept = table.take_best(piece, keep, first, kept);
             at += parents.size();
         }
     });
     return static_cast<std::size_t>(kept - out.kept);
+}
+
+void play_best(const TermTable& term_table, std::span<Board* const> boards, int tallest, Piece piece,
+               PlayedDrop* played) {
+    const auto work = [&]<class V>(V, int first, int count) {
+        if (are_few<V>(count, !term_table.untracked_terms().empty())) {
+            for (int i = first; i < first + count; ++i)
+                played[i] = play_lone_best(term_table, *boards[i], tallest, piece);
+        } else {
+            const std::span<Board* const> run = boards.subspan(first, count);
+            DropTable<V>(term_table, run, PieceSet::of(piece)).play_best(piece, run, played + first);
+        }
+    };
+    if (boards.size() == 1) return void(*played = play_lone_best(term_table, *boards[0], tallest, piece));
+    if (tallest > kTallest16) return for_each_vector(boards, work);
+    for (int first = 0; first < std::ssize(boards); first += kLanes<Narrowest>)
+        work(Narrowest{}, first, std::min<int>(kLanes<Narrowest>, std::ssize(boards) - first));
+}
+
+bool rank_lanes(const TermTable& term_table, const LaneBoards& parents, PieceSet pieces, bool plays, LaneDrops* out) {
+    const DropTable<Narrowest> table(term_table, parents, pieces);
+    bool all_fit = true;
+    for (const Piece piece : pieces) all_fit = table.rank_lanes(piece, plays, *out++) && all_fit;
+    return all_fit;
 }
 
 }  // namespace minolab::MINOLAB_ISA

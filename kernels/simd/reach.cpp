@@ -32,11 +32,6 @@ struct Waiting {
     std::array<std::uint16_t, kLanes<V>> parents;
 
     Move move(int lane) const { return {static_cast<std::int16_t>(codes[lane])}; }
-    Board board(int lane, int width) const {
-        Board board = *boards[lane];
-        if (move(lane).exists()) board.play(move(lane), width);
-        return board;
-    }
 };
 
 /// The one way in for the lanes of each width. A board takes the narrowest that hold it and all the rows that the
@@ -160,11 +155,18 @@ public:
         // On a stack this low every drop is reachable and legal.
         const int carefree =
             std::min({reach_table_.open_height, reach_table_.field.height - 4, reach_table_.lock_out_row - 1});
-        const bool needs_only_drops = query_.drops_only && query_.implied == Implied::Drops;
+        const auto has_only_drops = [&](const Board& board) {
+            if (query_.drops_only) return true;
+            // Without a hole there is nothing to tuck under.
+            Column over_holes = 0;
+            for (const Column column : board.columns) over_holes |= column & (column + 1);
+            return over_holes == 0 && reach_table_.spins == SpinRule::None;
+        };
         for (int parent = 0; const Board* board : parents) {
             const int height = board->height();
             if (barred_ != nullptr) barred_[parent] = 0;
-            if (!needs_only_drops || height > carefree) sorter.add(board, {}, parent, height);
+            if (query_.implied != Implied::Drops || height > carefree || !has_only_drops(*board))
+                sorter.add(board, {}, parent, height);
             ++parent;
         }
         sorter.flush();
@@ -195,12 +197,16 @@ private:
     void count_in_bulk(const Landings<V>& landings, std::uint32_t lanes) {
         V sum = splat<V>(0);
         if (landings.has_spins() || query_.drops_only) {
-            landings.for_each([&](int state, int x, const Labelled<V>& found) {
-                sum = sum + (query_.drops_only ? count(found[0] & landings.flood().drop(state, x))
-                                               : total(tally(found[0]) + tally(found[1]) + tally(found[2])));
+            landings.for_each_shape([&](int state) {
+                landings.for_each_column(state, [&](int x, const Labelled<V>& found) {
+                    sum = sum + (query_.drops_only ? count(found[0] & landings.flood().drop(state, x))
+                                                   : total(tally(found[0]) + tally(found[1]) + tally(found[2])));
+                });
             });
         } else {
-            landings.for_each_unlabelled([&](int, int, V landed) { sum = sum + count(landed); });
+            landings.for_each_shape([&](int state) {
+                landings.for_each_unlabelled(state, [&](int, V landed) { sum = sum + count(landed); });
+            });
         }
         Spilled<V> sums;
         sums.store(sum);
@@ -209,47 +215,51 @@ private:
         found_ += found;
     }
 
+    /// For each row of a shape, the places from which it fills its row of the board.
+    template <class V>
+    struct Fills {
+        std::array<V, 4> by_row;
+        V any;
+
+        /// A piece only ever covers empty cells, so it fills a row that lacks just as many cells as it has there.
+        MINOLAB_INLINE Fills(int shape, const std::array<V, 4>& lacking) : any(splat<V>(0)) {
+            unrolled<4>([&](auto row) {
+                const int cells = kRowCells[shape][row];
+                by_row[row] = cells == 0 ? splat<V>(0) : (lacking[cells - 1] << row) & lowest_rows<V>(kRows<V>);
+                any = any | by_row[row];
+            });
+        }
+    };
+
     template <class V>
     void list(const Landings<V>& landings, std::uint32_t lanes, const Waiting<V>& boards) {
         const Flood<V>& flood = landings.flood();
-        landings.for_each([&](int state, int x, const Labelled<V>& found) {
+        const V none = Flood<V>::none();
+        const auto lacking = nearly_full_rows(reach_table_.field.width, [&](int x) { return flood.column(x); });
+        landings.for_each_shape([&](int state) {
             const int shape = reach_table_.states[state].shape;
-            const V drop = found[0] & flood.drop(state, x);
-            V implied = splat<V>(0);
+            const Fills<V> fills(shape, lacking);
+            V may_imply = none;
             if (query_.implied != Implied::None) {
-                implied = drop & ~Flood<V>::rows_from(reach_table_.field.height - kShapes[shape].height() + 1);
-                if (query_.implied == Implied::QuietDrops) implied = without_clears(flood, shape, x, implied);
-                bar(lanes & ~nonzero_lanes(implied), drop_index(shape, x), boards);
+                may_imply = ~Flood<V>::rows_from(reach_table_.field.height - kOutlines[shape].height + 1);
+                if (query_.implied == Implied::QuietDrops) may_imply = may_imply & ~fills.any;
             }
-            V drops_left = drop & ~implied;
-            if (query_.marks_quiet) {
-                const V quiet = without_clears(flood, shape, x, drops_left);
-                add(quiet, lanes, boards, {Move::at(shape, x, 0), Spin::None, true, 0, true});
-                drops_left = drops_left ^ quiet;
-            }
-            add(drops_left, lanes, boards, {Move::at(shape, x, 0), Spin::None, true});
-            if (query_.drops_only) return;
-            add(found[0] & ~drop, lanes, boards, {Move::at(shape, x, 0), Spin::None});
-            if (!landings.has_spins()) return;
-            add(found[1], lanes, boards, {Move::at(shape, x, 0), Spin::Mini});
-            add(found[2], lanes, boards, {Move::at(shape, x, 0), Spin::Full});
+            V barred = none;
+            landings.for_each_column(state, [&](int x, const Labelled<V>& found) {
+                const V drop = found[0] & flood.drop(state, x);
+                const V implied = drop & may_imply;
+                barred = select(implied == none, barred | splat<V>(1 << x), barred);
+                const V rest = query_.drops_only ? drop ^ implied : (found[0] ^ implied) | found[1] | found[2];
+                if (!any_bit(rest)) return;
+                add(drop ^ implied, fills, lanes, boards, {Move::at(shape, x, 0), Spin::None, true});
+                if (query_.drops_only) return;
+                add(found[0] & ~drop, fills, lanes, boards, {Move::at(shape, x, 0), Spin::None});
+                if (!landings.has_spins()) return;
+                add(found[1], fills, lanes, boards, {Move::at(shape, x, 0), Spin::Mini});
+                add(found[2], fills, lanes, boards, {Move::at(shape, x, 0), Spin::Full});
+            });
+            if (query_.implied != Implied::None) bar(barred, lanes, drop_index(shape, 0), boards);
         });
-    }
-
-    /// `place` has at most one bit in each lane.
-    template <class V>
-    MINOLAB_INLINE V without_clears(const Flood<V>& flood, int shape, int left, V place) const {
-        V full = lowest_rows<V>(kRows<V>);
-        for (int x = 0; x < reach_table_.field.width; ++x) {
-            V column = flood.column(x);
-            if (x >= left && x < left + kShapes[shape].width) {
-                for (int y = kShapes[shape].bottom(x - left); y < kShapes[shape].top(x - left); ++y) {
-                    column = column | place >> y;
-                }
-            }
-            full = full & column;
-        }
-        return select(full == splat<V>(0), place, splat<V>(0));
     }
 
     int drop_index(int shape, int x) const {
@@ -260,25 +270,35 @@ private:
     }
 
     template <class V>
-    MINOLAB_INLINE void bar(std::uint32_t lanes, int drop, const Waiting<V>& boards) {
-        for (; lanes != 0; lanes &= lanes - 1) barred_[boards.parents[std::countr_zero(lanes)]] |= Column{1} << drop;
+    MINOLAB_INLINE void bar(V columns, std::uint32_t lanes, int first_drop, const Waiting<V>& boards) {
+        Spilled<V> of_lane;
+        of_lane.store(columns);
+        for (lanes &= nonzero_lanes(columns); lanes != 0; lanes &= lanes - 1) {
+            const int lane = std::countr_zero(lanes);
+            barred_[boards.parents[lane]] |= Column{static_cast<std::uint16_t>(of_lane[lane])} << first_drop;
+        }
     }
 
     /// Lists a copy of `pattern` for each row of each lane: first every lane's highest, then every second highest.
     template <class V>
-    MINOLAB_INLINE void add(V places, std::uint32_t lanes, const Waiting<V>& boards, Landing pattern) {
+    MINOLAB_INLINE void add(V places, const Fills<V>& fills, std::uint32_t lanes, const Waiting<V>& boards,
+                            Landing pattern) {
         const V one = splat<V>(1);
         for (; (lanes &= nonzero_lanes(places)) != 0; places = places & (places - one)) {
             Spilled<V> codes;
             codes.store(splat<V>(pattern.move.code + Flood<V>::kTop) - count((places - one) & ~places));
-            add_each(codes, lanes, boards, pattern);
+            V filled = splat<V>(0);
+            for (const V& row : fills.by_row) filled = filled + is_positive(row & places & ~(places - one));
+            Spilled<V> rows;
+            rows.store(filled);
+            add_each(codes, rows, lanes, boards, pattern);
         }
     }
 
     template <class V>
-    [[gnu::noinline]] void add_each(const Spilled<V>& codes, std::uint32_t lanes, const Waiting<V>& boards,
-                                    Landing pattern) {
-        if (reach_table_.field.overflow == Overflow::After) lanes = those_that_end_inside(codes, lanes, boards);
+    [[gnu::noinline]] void add_each(const Spilled<V>& codes, const Spilled<V>& rows, std::uint32_t lanes,
+                                    const Waiting<V>& boards, Landing pattern) {
+        if (reach_table_.field.overflow == Overflow::After) lanes = those_that_end_inside(codes, rows, lanes);
         const std::uint64_t first = std::exchange(found_, found_ + std::popcount(lanes));
         if (found_ > listed_.size()) return;
         for (Landing* out = listed_.data() + first; lanes != 0; lanes &= lanes - 1, ++out) {
@@ -286,19 +306,18 @@ private:
             out->move.code = static_cast<std::int16_t>(codes[lane]);
             out->spin = pattern.spin;
             out->is_drop = pattern.is_drop;
-            out->is_quiet = pattern.is_quiet;
+            out->rows = static_cast<std::uint8_t>(rows[lane]);
             out->parent = boards.parents[lane];
         }
     }
 
     template <class V>
-    std::uint32_t those_that_end_inside(const Spilled<V>& codes, std::uint32_t lanes, const Waiting<V>& boards) const {
-        const int width = reach_table_.field.width;
+    std::uint32_t those_that_end_inside(const Spilled<V>& codes, const Spilled<V>& rows, std::uint32_t lanes) const {
         for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
             const int lane = std::countr_zero(rest);
             const Move move{static_cast<std::int16_t>(codes[lane])};
             const int excess = move.y() + kOutlines[move.shape_index()].height - reach_table_.field.height;
-            if (excess > 0 && excess > boards.board(lane, width).play(move, width)) lanes ^= 1U << lane;
+            if (excess > rows[lane]) lanes ^= 1U << lane;
         }
         return lanes;
     }

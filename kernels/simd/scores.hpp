@@ -31,6 +31,14 @@ struct Scores {
         return by_part([&](int) { return splat<Part>(score); });
     }
 
+    /// Undoes `copy_to`.
+    MINOLAB_INLINE static Scores read(const Score* scores) {
+        return by_part([&](int part) {
+            return from_lanes<Part>(
+                [&](int lane) { return scores[kParts == 1 ? lane : lane / 4 * 8 + part * 4 + lane % 4]; });
+        });
+    }
+
     /// Of values that are not negative.
     MINOLAB_INLINE static Scores widened(V values) {
         if constexpr (kParts == 2) {
@@ -40,29 +48,66 @@ struct Scores {
         }
     }
 
+    /// Undoes that, and saturates.
+    MINOLAB_INLINE V narrowed() const {
+        if constexpr (kParts == 2) {
+            return narrow(parts[0], parts[1]);
+        } else {
+            return parts[0];
+        }
+    }
+
     /// first * weights.first + second * weights.second
     MINOLAB_INLINE static Scores weighted(V first, V second, const WeightPair& weights) {
         return all(0).plus_weighted(first, second, weights);
     }
 
     MINOLAB_INLINE Scores plus_weighted(V first, V second, const WeightPair& weights) const {
+        return plus_weighted(std::array{first, second}, std::array{weights});
+    }
+
+    template <std::size_t Pairs>
+    MINOLAB_INLINE Scores plus_weighted(const std::array<V, 2 * Pairs>& values,
+                                        const std::array<WeightPair, Pairs>& weights) const {
+        Scores sum = *this;
         if constexpr (kParts == 2) {
-            const Scores pairs = by_part([&](int part) { return interleave(part, first, second); });
-            const auto add = [&](const Scores& sum, std::int32_t halves) {
-                return by_part([&](int i) { return add_products(sum.parts[i], pairs.parts[i], splat<Part>(halves)); });
-            };
-            const Scores low = add(*this, weights.low_halves);
-            if (weights.high_halves == 0) [[likely]]
-                return low;
-            const Scores high = add(all(0), weights.high_halves);
-            return by_part([&](int part) { return low.parts[part] + (high.parts[part] << 16); });
+            std::int32_t any_high = 0;
+            for (const WeightPair& pair : weights) any_high |= pair.high_halves;
+            if (any_high != 0) [[unlikely]] {
+                const Scores high = all(0).plus_halves(values, weights, &WeightPair::high_halves);
+                sum = by_part([&](int part) { return parts[part] + (high.parts[part] << 16); });
+            }
+            return sum.plus_halves(values, weights, &WeightPair::low_halves);
         } else {
-            return {{parts[0] + multiply(first, splat<V>(weights.first)) + multiply(second, splat<V>(weights.second))}};
+            unrolled<Pairs>([&](auto pair) {
+                sum.parts[0] = sum.parts[0] + multiply(values[2 * pair], splat<V>(weights[pair].first)) +
+                               multiply(values[2 * pair + 1], splat<V>(weights[pair].second));
+            });
+            return sum;
         }
+    }
+
+    template <std::size_t Pairs>
+    MINOLAB_INLINE Scores plus_halves(const std::array<V, 2 * Pairs>& values,
+                                      const std::array<WeightPair, Pairs>& weights,
+                                      std::int32_t WeightPair::*halves) const {
+        Scores sum = *this;
+#pragma GCC unroll 4
+        for (std::size_t pair = 0; pair < Pairs; ++pair) {
+            for (const int part : {0, 1}) {
+                sum.parts[part] =
+                    add_products(sum.parts[part], interleave(part, values[2 * pair], values[2 * pair + 1]),
+                                 splat<Part>(weights[pair].*halves));
+            }
+        }
+        return sum;
     }
 
     MINOLAB_INLINE Scores operator+(const Scores& other) const {
         return by_part([&](int part) { return parts[part] + other.parts[part]; });
+    }
+    MINOLAB_INLINE Scores operator-(const Scores& other) const {
+        return by_part([&](int part) { return parts[part] - other.parts[part]; });
     }
     MINOLAB_INLINE Scores operator*(const Scores& other) const {
         return by_part([&](int part) { return multiply(parts[part], other.parts[part]); });
@@ -100,12 +145,7 @@ struct Scores {
 
     /// Bit i is set where lane i has another score than this.
     MINOLAB_INLINE std::uint32_t lanes_other_than(Score score) const {
-        const Scores differences = by_part([&](int part) { return parts[part] ^ splat<Part>(score); });
-        if constexpr (kParts == 2) {
-            return nonzero_lanes(narrow(differences.parts[0], differences.parts[1]));  // it saturates
-        } else {
-            return nonzero_lanes(differences.parts[0]);
-        }
+        return nonzero_lanes(by_part([&](int part) { return parts[part] ^ splat<Part>(score); }).narrowed());
     }
 
     /// These scores, with `replacement` where `flags` are not 0.

@@ -3,10 +3,21 @@
 
 namespace minolab::MINOLAB_ISA {
 
+constexpr LaneKernels kLaneKernels = {gather_lanes, rank_lanes, fan_out};
+
 extern const Kernels kKernels;
 constinit const Kernels kKernels = {
-    Isa::MINOLAB_ISA_ENUM, kLanes<Vector<NarrowestWord>>, rank_drops, best_drop, play, place, score, score_with_facts,
+    Isa::MINOLAB_ISA_ENUM,
+    kLanes<Vector<NarrowestWord>>,
+    rank_drops,
+    best_drop,
+    play_best,
+    play,
+    place,
+    score,
+    score_with_facts,
     kReachKernels,
+    kLaneKernels,
 };
 
 }  // namespace minolab::MINOLAB_ISA

@@ -100,10 +100,15 @@ MINOLAB_INLINE void scatter_columns(const V* columns, int first, int width, Boar
     });
 }
 
+/// As when a parent is given once for each of its moves.
+MINOLAB_INLINE bool is_one_board(std::span<const Board* const> boards) {
+    return boards.front() == boards.back() && std::ranges::count(boards, boards.front()) == std::ssize(boards);
+}
+
 /// The rows in which any of the boards has a cell.
 MINOLAB_INLINE Column used_rows(std::span<const Board* const> boards) {
     ColumnRun rows{};
-    for (const Board* board : boards) {
+    for (const Board* board : is_one_board(boards) ? boards.first(1) : boards) {
         unrolled<kMaxWidth / kSquare>([&](auto part) { rows |= load_run(&board->columns[part * kSquare]); });
     }
     return across_lanes(rows, [](auto a, auto b) { return a | b; });

@@ -79,4 +79,13 @@ MINOLAB_INLINE Scores<V> weigh_locked(const TermTable& term_table, std::span<con
     return weigh(terms, boards, outcome);
 }
 
+/// The same clearing for children whose other terms come from the changes, which allow only for the lowest row.
+template <class V>
+MINOLAB_INLINE void clear_floor(const TermTable& term_table, Boards<V>& children, V full) {
+    if (term_table.moment() != Moment::AfterClear || !term_table.uses(Change::FloorClear)) return;
+    const auto stays = (full & splat<V>(1)) == splat<V>(0);
+    for (int x = 0; x < children.width; ++x)
+        children.columns[x] = select(stays, children.columns[x], children.columns[x] >> 1);
+}
+
 }  // namespace minolab::MINOLAB_ISA

@@ -17,8 +17,10 @@ public:
     MINOLAB_INLINE void add(const Term& term, Scores<V>& sum) {
         V factor = splat<V>(1);
         for (const Condition& condition : term.when) {
+            if (unmet_ != nullptr && condition == *unmet_) return;
             const V values = value_of(condition.probe);
             const V unmet = ((values - splat<V>(condition.low)) | (splat<V>(condition.high) - values)) >> kRows<V>;
+            if (!any_bit(~unmet)) unmet_ = &condition;
             factor = factor & ~unmet;
             if (!any_bit(factor)) return;
         }
@@ -53,7 +55,6 @@ private:
     }
 
     MINOLAB_INLINE V value_of(Probe probe) {
-        if (is_fact(probe.feature)) return outcome_.fact(probe.feature);
         if (is_scalar_only(probe.feature)) [[unlikely]]
             return measure_lane_by_lane(probe.feature, boards_, outcome_);
         const auto place = static_cast<std::size_t>(probe.feature);
@@ -86,18 +87,16 @@ private:
             case Feature::DeepWells: return deep_wells(boards_);
             case Feature::ColumnShapes: return splat<V>(boards_.width);
             case Feature::FlushDrops: return splat<V>(kPieceCount);
-            case Feature::SkewMisfits:
-                return splat<V>(2) - is_positive(flush()[index_of(Piece::S)]) -
-                       is_positive(flush()[index_of(Piece::Z)]);
+            case Feature::SkewMisfits: return skew_misfits(steps());
             case Feature::EdgeHeights: return boards_.heights()[0] + boards_.heights()[boards_.width - 1];
             default: return measure_rows(feature);
         }
     }
 
-    MINOLAB_INLINE const std::array<V, kPieceCount>& flush() {
-        if (!has_flush_) count_flush_drops(boards_, flush_);
-        has_flush_ = true;
-        return flush_;
+    [[gnu::noinline]] const Steps<V>& steps() {
+        if (!has_steps_) steps_ = steps_of(boards_.heights(), boards_.width);
+        has_steps_ = true;
+        return steps_;
     }
 
     MINOLAB_INLINE const Surroundings<V>& surroundings() {
@@ -133,12 +132,7 @@ private:
         survey();
         if (!is_itemised(feature)) return values_[static_cast<std::size_t>(feature)];
         static constexpr std::array<Score, 1> kOneEach = {1};
-        const Scores<V> items = price(feature, LongCurve<V>(kOneEach));
-        if constexpr (Scores<V>::kParts == 2) {
-            return narrow(items.parts[0], items.parts[1]);
-        } else {
-            return items.parts[0];
-        }
+        return price(feature, LongCurve<V>(kOneEach)).narrowed();
     }
 
     template <class Curve>
@@ -146,10 +140,11 @@ private:
         std::array<V, kMaxWidth> shapes;
         const bool is_shapes = feature == Feature::ColumnShapes;
         if (is_shapes) find_column_shapes(boards_, shapes);
+        if (!is_shapes) std::ranges::copy(flush_drops(steps(), boards_.width), shapes.begin());
         Scores<V> sum = Scores<V>::all(0);
 #pragma GCC unroll 1
-        for (const V& index : is_shapes ? std::span<const V>(shapes.data(), boards_.width) : flush()) {
-            sum = curve.add_to(sum, index, splat<V>(1));
+        for (const V& index : std::span(shapes.data(), is_shapes ? boards_.width : kPieceCount)) {
+            sum = curve.add_to(sum, index);
         }
         return sum;
     }
@@ -215,13 +210,14 @@ private:
     Boards<V>& boards_;
     const Outcome<V>& outcome_;
     std::array<std::int8_t, kFeatureCount> measured_{};  ///< One more than the column of the value that is held.
+    const Condition* unmet_ = nullptr;  ///< The latest that no lane met. The terms of a preset share theirs.
     bool has_survey_ = false;
     bool has_surroundings_ = false;
-    bool has_flush_ = false;
+    bool has_steps_ = false;
     std::array<V, kFeatureCount> values_;
     RowSurvey<V> survey_;
     Surroundings<V> surroundings_;
-    std::array<V, kPieceCount> flush_;
+    Steps<V> steps_;
 };
 
 }  // namespace

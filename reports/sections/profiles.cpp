@@ -146,11 +146,6 @@ void add_the_rest(std::span<const Profile> profiles, Section& section) {
         chart, table);
 }
 
-std::string verdict_of(const Estimate& ratio) {
-    if (!is_known(ratio.low)) return "no repetitions";
-    return ratio.low > 1 ? "slower" : ratio.high < 1 ? "faster" : "within the noise";
-}
-
 void add_comparison(const Profile& baseline, const Profile& profile, Section& section) {
     Chart chart{{"Benchmark"}, {"Time over the baseline's (times)", Spacing::Log}};
     for (const char* verdict : {"faster", "slower", "within the noise", "no repetitions"})
@@ -160,41 +155,45 @@ void add_comparison(const Profile& baseline, const Profile& profile, Section& se
     // The chart has room for the kernels of one ISA: the last that both have, which is the widest.
     std::vector<const Timing*> usual = usual_timings(profile);
     std::erase_if(usual, [&](const Timing* timing) { return baseline.find(timing->name) == nullptr; });
-    std::map<std::string, double> verdicts;
-    double sum_of_logs = 0;
-    for (const Timing& timing : profile.timings()) {
-        const Timing* before = baseline.find(timing.name);
-        if (before == nullptr) continue;
-        const Estimate ratio = timing.over(*before);
-        ++verdicts[verdict_of(ratio)];
-        sum_of_logs += std::log(ratio.number());
-        table.rows.push_back({timing.name, before->nanoseconds().number(), timing.nanoseconds().number(),
-                              ratio.number(), ratio.low, ratio.high, verdict_of(ratio)});
-        const bool is_drawn =
+    for (const Difference& difference : differences_of(baseline, profile)) {
+        const Timing& timing = *difference.after;
+        const Estimate& ratio = difference.ratio;
+        table.rows.push_back({timing.name, difference.before->nanoseconds().number(), timing.nanoseconds().number(),
+                              ratio.number(), ratio.low, ratio.high, difference.verdict()});
+        const bool is_usual =
             timing.lanes == 0 || (std::ranges::count(usual, &timing) > 0 && timing.isa == usual.back()->isa);
-        if (!is_drawn || chart.categories.size() == kMostRows) continue;
-        const std::string row = timing.lanes > 0 ? timing.kernel.substr(timing.kernel.starts_with("feature:") ? 8 : 0)
-                                                 : timing.name.substr(timing.threads > 0 ? 7 : 0);
-        chart.series_named(verdict_of(ratio)).points.push_back(point_at(chart.category(row), ratio));
+        if (!(is_usual || difference.is_beyond_noise()) || chart.categories.size() == kMostRows) continue;
+        const std::string row = is_usual && timing.lanes > 0
+                                    ? timing.kernel.substr(timing.kernel.starts_with("feature:") ? 8 : 0)
+                                    : timing.name.substr(timing.threads > 0 ? 7 : 0);
+        chart.series_named(difference.verdict()).points.push_back(point_at(chart.category(row), ratio));
     }
-    const auto shared = static_cast<double>(table.rows.size());
-    if (shared == 0) return section.sentences.push_back(profile.label + " shares no benchmark with the baseline.");
-    section.sentences.push_back(fmt::format("Over {} in common, {} takes {} times as long as {} (geometric mean).",
-                                            counted(shared, "benchmark"), profile.label,
-                                            readable(std::exp(sum_of_logs / shared)), baseline.label));
-    const double tested = shared - verdicts["no repetitions"];
-    section.sentences.push_back(
-        tested == 0
-            ? "Without repetitions, no difference can be told from noise."
-            : fmt::format("Beyond the noise, it is faster in {} and slower in {}; chance alone would give about {}.",
-                          readable(verdicts["faster"]), readable(verdicts["slower"]),
-                          readable(std::round(tested / 20))));
+    std::ranges::copy(summary_of(baseline, profile), std::back_inserter(section.sentences));
+    if (table.rows.empty()) return;
     chart.series.push_back({baseline.label, Mark::Guide, {{0, 1}}});
     section.add(
         fmt::format("{} against {}", profile.label, baseline.label),
-        fmt::format("A difference exceeds the noise when its interval leaves out 1.{} The table has every benchmark.",
-                    usual.empty() ? "" : fmt::format(" Kernels are drawn for {}.", usual.back()->isa)),
+        fmt::format(
+            "A difference exceeds the noise when its interval leaves out 1.{} The table has every benchmark.",
+            usual.empty() ? "" : fmt::format(" Those come first; other kernels are drawn for {}.", usual.back()->isa)),
         chart, table);
+}
+
+/// Of a profile of one bot.
+void add_costs(const Profile& profile, const std::string& suffix, Section& section) {
+    const auto add = [&](const std::string& kind, const char* key, const std::string& note) {
+        Chart chart{{kind}, {"Share of the bot's time (%)"}};
+        for (const Json& cost : profile.source().json[key].items()) {
+            const Json interval = cost["share_interval"];
+            chart.series_named("share", Mark::Dots)
+                .points.push_back({chart.category(cost["name"].text()), 100 * cost["share"].number(),
+                                   100 * interval.at(0).number(), 100 * interval.at(1).number()});
+        }
+        section.add(kind + "s" + suffix, note, chart);
+    };
+    add("Kernel", "kernels", "The row called search is the time outside the kernels.");
+    add("Feature", "features",
+        "What each one's terms add to the kernels' time. Work that features share counts for none.");
 }
 
 std::string caches_of(const Json& context) {
@@ -278,6 +277,7 @@ Section describe_profiles(std::vector<Profile> profiles) {
         const std::string suffix = alone ? "" : " in " + profile.label;
         add_kernels({&profile, 1}, suffix, true, section);
         add_lanes_and_batches(profile, suffix, section);
+        add_costs(profile, suffix, section);
     }
     add_threads(profiles, section);
     add_the_rest(profiles, section);

@@ -153,4 +153,53 @@ std::vector<std::string> Profile::warnings() const {
     return warnings;
 }
 
+std::string Difference::verdict() const {
+    if (!is_known(ratio.low)) return "no repetitions";
+    return ratio.low > 1 ? "slower" : ratio.high < 1 ? "faster" : "within the noise";
+}
+
+std::vector<Difference> differences_of(const Profile& baseline, const Profile& profile) {
+    std::vector<Difference> differences;
+    for (const Timing& timing : profile.timings()) {
+        if (const Timing* before = baseline.find(timing.name))
+            differences.push_back({before, &timing, timing.over(*before)});
+    }
+    std::ranges::stable_sort(differences, std::greater{}, [](const Difference& one) {
+        return std::pair(one.is_beyond_noise(), std::abs(std::log(one.ratio.number())));
+    });
+    return differences;
+}
+
+std::vector<std::string> summary_of(const Profile& baseline, const Profile& profile) {
+    constexpr std::size_t kMostNamed = 5;
+    const std::vector<Difference> differences = differences_of(baseline, profile);
+    const auto shared = static_cast<double>(differences.size());
+    if (shared == 0) return {profile.label + " shares no benchmark with the baseline."};
+    std::map<std::string, std::vector<std::string>> names;
+    double sum_of_logs = 0;
+    for (const Difference& one : differences) {
+        names[one.verdict()].push_back(
+            fmt::format("{} ({} times as long)", one.after->name, readable(one.ratio.number())));
+        sum_of_logs += std::log(one.ratio.number());
+    }
+    const auto count = [&](const char* verdict) { return static_cast<double>(names[verdict].size()); };
+    const double tested = shared - count("no repetitions");
+    std::vector<std::string> sentences = {
+        fmt::format("Over {} in common, {} takes {} times as long as {} (geometric mean).",
+                    counted(shared, "benchmark"), profile.label, readable(std::exp(sum_of_logs / shared)),
+                    baseline.label),
+        tested == 0
+            ? "Without repetitions, no difference can be told from noise."
+            : fmt::format("Beyond the noise, it is faster in {} and slower in {}; chance alone would give about {}.",
+                          readable(count("faster")), readable(count("slower")), readable(std::round(tested / 20)))};
+    for (const auto& [verdict, title] : {std::pair("slower", "Slower"), std::pair("faster", "Faster")}) {
+        std::vector<std::string>& named = names[verdict];
+        const bool has_more = named.size() > kMostNamed;
+        named.resize(std::min(named.size(), kMostNamed));
+        if (!named.empty())
+            sentences.push_back(fmt::format("{}: {}{}.", title, join(named, ", "), has_more ? ", and more" : ""));
+    }
+    return sentences;
+}
+
 }  // namespace minolab::reports

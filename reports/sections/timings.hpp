@@ -59,4 +59,21 @@ private:
     std::map<std::string, std::size_t> indexes_;
 };
 
+/// One benchmark that two profiles share.
+struct Difference {
+    const Timing* before;
+    const Timing* after;
+    Estimate ratio;  ///< After over before.
+
+    bool is_beyond_noise() const { return ratio.low > 1 || ratio.high < 1; }
+    /// "slower", "faster", "within the noise" or "no repetitions".
+    std::string verdict() const;
+};
+
+/// Those beyond the noise come first, and of each kind the largest.
+std::vector<Difference> differences_of(const Profile& baseline, const Profile& profile);
+
+/// What those come to, with the largest by name.
+std::vector<std::string> summary_of(const Profile& baseline, const Profile& profile);
+
 }  // namespace minolab::reports

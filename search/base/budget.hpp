@@ -33,6 +33,7 @@ public:
         if (overdrawn || (deadline_ && Clock::now() > *deadline_) || is_cancelled()) exhausted_ = true;
     }
 
+    bool counts() const { return evaluations_.has_value(); }
     bool is_exhausted() const { return exhausted_.load(std::memory_order_relaxed); }
     bool is_cancelled() const { return cancel_ != nullptr && cancel_->load(std::memory_order_relaxed); }
 

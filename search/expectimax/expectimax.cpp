@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <utility>
 
 #include "search/base/parallel.hpp"
 #include "search/base/pool.hpp"
+#include "search/expectimax/tail.hpp"
 #include "search/moves/choice_ranker.hpp"
 
 namespace minolab {
@@ -14,44 +17,15 @@ namespace {
 
 constexpr Value kNoChild = std::numeric_limits<Value>::min();
 
-/// Where a board stands in the search, as far as its pieces depend on it. Placements play no part.
-struct Lineage {
-    const Position* root = nullptr;
-    /// A leading 1, then three bits for each piece that has left the queue above.
-    std::uint64_t path = 1;
-
-    /// As many as there are plies above, and one more after a first hold.
-    int drawn() const { return static_cast<int>(std::bit_width(path)) / 3; }
-    Lineage then(Piece piece) const { return {root, path << 3U | index_of(piece)}; }
-    bool is_at_chance() const { return drawn() >= root->pieces.size(); }
-
-    /// What the next piece is drawn from.
-    Bag bag(int copies) const {
-        Bag left = root->bag.refilled(copies);
-        for (int later = drawn() - root->pieces.size() - 1; later >= 0; --later) {
-            left = left.without(static_cast<Piece>(path >> 3 * later & 7U)).refilled(copies);
-        }
-        return left;
-    }
-
-    bool operator==(const Lineage&) const = default;
-};
-
-struct Worth {
-    Value value = 0;
-    std::uint64_t evaluations = 0;
-};
+std::uint64_t hash_of(const Board& board, const Lineage& lineage) {
+    std::uint64_t mix = lineage.bits();
+    for (int x = 0; x < kMaxWidth; ++x) mix += std::rotl(board.columns[x], 6 * x + 3);
+    return (mix ^ mix >> 29U) * 0x9E3779B97F4A7C15;
+}
 
 SearchOptions with_death(SearchOptions options, const BotScorer& scorer) {
     if (!options.death && options.sampling == Sampling::Corrected) options.death = default_death(scorer, options);
     return options;
-}
-
-/// Calls work(size) with the size of a set that is not empty, as a constant. Dividing by one is much faster.
-template <int Size = 1, class Work>
-void with_size_of(PieceSet pieces, Work work) {
-    if (pieces.size() == Size) return work(std::integral_constant<int, Size>{});
-    if constexpr (Size < kPieceCount) with_size_of<Size + 1>(pieces, work);
 }
 
 }  // namespace
@@ -64,7 +38,8 @@ struct Expectimax::Batch {
     PerBoard<const Board*> boards{};
     PerBoard<Lineage> lineages{};
     PerBoard<PieceSet> pieces{};
-    PerBoard<Bag> bags{};
+    /// Neighbours of one lineage draw from the same bag. This is where each such run ends, and that bag.
+    std::vector<std::pair<int, Bag>> run_ends;
     ChoiceRanker ranker;
     /// For each candidate that the ranker kept: its move terms plus the worth of the board that it leaves.
     std::vector<Worth> children;
@@ -78,10 +53,15 @@ struct Expectimax::Batch {
     PerBoard<std::uint16_t> shallow_legal{};
 
     int legal(int board) const { return has_left_out ? shallow_legal[board] : ranker.legal(board); }
+    /// The pieces that corrected sampling searches are scored twice.
+    int spared(int board) const { return ranker.spared(board) - (has_left_out ? ranker.legal(board) : 0); }
 
     // Below the root, how the boards were made.
     PerBoard<Score> move_scores{};
     alignas(64) PerBoard<Board> storage{};
+    /// For each of those, the one of `boards` that stands for it. Equal ones are searched once.
+    PerBoard<std::uint16_t> stand_ins{};
+    PerBoard<Worth> worths{};
 };
 
 class Expectimax::BatchPool : public Pool<Batch> {};
@@ -94,18 +74,55 @@ public:
           rules_(owner.context_.rules),
           options_(owner.options_),
           scale_(owner.scale_),
+          blends_(scale_.blends()),
           last_ply_(depth - 1),
           part_size_(part_size_for(owner)),
-          budget_(budget) {}
+          budget_(budget),
+          tail_(owner.context_, owner.options_, owner.scale_, last_ply_, budget) {}
+
+    /// Two plies of a lone root that keeps every child. Its drops are played side by side. Returns
+    /// false if the search is of another shape.
+    bool search_fan(const Position& root, SearchResult& result) const {
+        if (last_ply_ != 1 || options_.width_at(0) < kMaxDrops || !tail_.begins_by(1) ||
+            options_.ties != Ties::Generation)
+            return false;
+        const SearchContext& context = owner_.context_;
+        const Piece piece = root.pieces[0];
+        const DropList& drops = context.term_table.drops(piece);
+        Value best = kNoChild;
+        int best_drop = 0;
+        std::uint64_t evaluations = 0;
+        for (int first = 0; first < drops.count; first += context.kernels.lanes) {
+            LaneDrops fan;
+            Tail::Worths below;
+            if (!context.kernels.in_lanes.fan_out(context.term_table, root.board, piece, first, fan) ||
+                !tail_.search(fan.children, root, Lineage(0).then(piece), 1, below))
+                return false;
+            for (int lane = 0; lane < fan.children.count; ++lane) {
+                if (fan.best[lane] == kIllegal) continue;
+                const Value value = scale_.of(fan.move_scores[lane]) + below.values[lane];
+                best_drop = value > best ? first + lane : best_drop;
+                best = std::max(best, value);
+                evaluations += 1 + below.evaluations[lane];
+            }
+        }
+        const Move move{drops.moves[best_drop]};
+        result = {best == kNoChild ? RatedMove{{}, scale_.death()}
+                                   : RatedMove{root.board.drop(move.shape_index(), move.x()), best},
+                  evaluations};
+        budget_.spend(evaluations);
+        return true;
+    }
 
     void search_roots(PositionList positions, std::span<SearchResult> results, std::vector<RatedMove>* candidates) {
         const BatchPool::Loan loan(*owner_.pool_, owner_.context_);
         Batch& batch = *loan;
         batch.size = static_cast<int>(positions.size());
         batch.has_left_out = false;
+        roots_ = positions;
         for (int i = 0; i < batch.size; ++i) {
             batch.boards[i] = &positions[i]->board;
-            batch.lineages[i] = {positions[i]};
+            batch.lineages[i] = Lineage(i);
             batch.pieces[i] = PieceSet::of(positions[i]->pieces[0]);
             if (owner_.context_.is_classic()) continue;
             batch.ranker.counters(i) = positions[i]->counters;
@@ -118,12 +135,14 @@ public:
             results[i] = {};
             results[i].best.value = scale_.death();
             results[i].evaluations = batch.ranker.legal(i);
+            results[i].spared = batch.ranker.spared(i);
         }
         for (std::size_t i = 0; const Candidate& candidate : batch.ranker.kept()) {
             const Worth worth = last_ply_ == 0 ? Worth{scale_.of(candidate.score)} : batch.children[i];
             const Choice choice = batch.ranker.choice(i++);
             SearchResult& result = results[candidate.parent];
             result.evaluations += worth.evaluations;
+            result.spared += worth.spared;
             if (candidates == nullptr && worth.value < result.best.value && result.best.exists()) continue;
             const RatedMove rated{candidate.move, worth.value, choice.flags, choice.is_drop};
             if (!result.best.exists() || rated.is_better_than(result.best, options_.ties)) result.best = rated;
@@ -135,8 +154,7 @@ private:
     /// The clock is read once a batch, and a whole batch of a slow evaluator takes over a millisecond.
     static std::size_t part_size_for(const Expectimax& owner) {
         const SearchContext& context = owner.context_;
-        const bool is_fast =
-            context.is_classic() && context.term_table.untracked_terms().empty() && !context.other_scorer;
+        const bool is_fast = context.is_classic() && context.term_table.has_only_changes() && !context.other_scorer;
         return owner.options_.move_seconds && !is_fast ? kBatchBoards / 4 : kBatchBoards;
     }
 
@@ -147,16 +165,20 @@ private:
         for (int i = 0; owner_.context_.looks_for_i() && i < batch.size; ++i) {
             const Lineage& lineage = batch.lineages[i];
             batch.ranker.counters(i).i_soon =
-                is_i_soon(batch.ranker.hold(i).held, lineage.root->pieces, lineage.drawn());
+                is_i_soon(batch.ranker.hold(i).held, root_of(lineage).pieces, lineage.drawn());
         }
         if (batch.has_left_out) {
             batch.ranker.rank({batch.boards.data(), size}, {batch.averaged.data(), size}, ply, 0);
             batch.shallow = batch.ranker.best();
             for (int i = 0; i < batch.size; ++i) batch.shallow_legal[i] = batch.ranker.legal(i);
         }
-        batch.ranker.rank({batch.boards.data(), size}, {batch.pieces.data(), size}, ply, keep);
+        if (keep == kKeepAll && ply != last_ply_ && !blends_) {
+            batch.ranker.list({batch.boards.data(), size}, {batch.pieces.data(), size}, ply);
+        } else {
+            batch.ranker.rank({batch.boards.data(), size}, {batch.pieces.data(), size}, ply, keep);
+        }
         std::uint64_t evaluations = 0;
-        for (int i = 0; i < batch.size; ++i) evaluations += batch.legal(i);
+        for (int i = 0; budget_.counts() && i < batch.size; ++i) evaluations += batch.legal(i);
         budget_.spend(evaluations);
         if (ply == last_ply_) return;
 
@@ -177,34 +199,77 @@ private:
         const BatchPool::Loan loan(*owner_.pool_, owner_.context_);
         Batch& batch = *loan;
         build(batch, parents, first, count);
+        // In the classic game few boards are equal, and the lanes that merging leaves empty cost as much as it saves.
+        if (!owner_.context_.is_classic()) merge_equals(batch);
         choose_pieces(batch, ply + 1 == last_ply_);
 
         const std::span<Worth> worths(&parents.children[first], count);
+        const bool has_merged = batch.size < std::ssize(worths);
+        const std::span<Worth> searched = has_merged ? batch.worths : worths;
         if (ply + 1 == last_ply_) {
             expand(batch, ply + 1, 0);
-            take_means(batch, worths, batch.ranker.best(),
+            take_means(batch, searched, batch.ranker.best(),
                        [scale = scale_](Score best) { return best == kIllegal ? scale.death() : scale.of(best); });
-        } else {
+        } else if (!search_tails(batch, ply + 1, searched)) {
             expand(batch, ply + 1, options_.width_at(ply + 1));
-            if (budget_.is_exhausted()) return;
-            back_up(batch, worths);
+            if (!budget_.is_exhausted()) back_up(batch, searched);
         }
+        if (budget_.is_exhausted()) return;
+        if (has_merged) share_out(batch, worths);
 
         for (std::size_t i = 0; i < count; ++i) {
-            if (scale_.blends() && parents.lineages[candidates[i].parent].is_at_chance()) {
+            const Lineage above = parents.lineages[candidates[i].parent];
+            if (blends_ && above.is_at_chance(root_of(above))) {
                 worths[i].value = scale_.blend(scale_.of(candidates[i].score - batch.move_scores[i]), worths[i].value);
             }
             worths[i].value += scale_.of(batch.move_scores[i]);
         }
     }
 
+    /// Returns false if the tail cannot take these boards, or they would fill its lanes badly.
+    bool search_tails(const Batch& batch, int ply, std::span<Worth> worths) const {
+        if (!tail_.begins_by(ply)) return false;
+        const SearchContext& context = owner_.context_;
+        const int lanes = context.kernels.lanes;
+        PerBoard<std::uint16_t> ends;
+        int vectors = 0;
+        for (int first = 0; const auto& run : batch.run_ends) {
+            while (first < run.first)
+                ends[vectors++] = static_cast<std::uint16_t>(first = std::min(first + lanes, run.first));
+        }
+        if (4 * batch.size < 3 * vectors * lanes) return false;
+
+        std::atomic<bool> all_fit = true;
+        std::atomic<std::uint64_t> evaluations = 0;
+        const auto search_vector = [&](std::size_t vector) {
+            const int first = vector == 0 ? 0 : ends[vector - 1];
+            const Lineage lineage = batch.lineages[first];
+            LaneBoards boards;
+            Tail::Worths found;
+            if (!all_fit ||
+                !context.kernels.in_lanes.gather(
+                    context.term_table.field(), std::span(batch.boards).subspan(first, ends[vector] - first), boards) ||
+                !tail_.search(boards, root_of(lineage), lineage, ply, found)) {
+                all_fit = false;
+                return;
+            }
+            for (int lane = 0; lane < boards.count; ++lane)
+                worths[first + lane] = {found.values[lane], found.evaluations[lane]};
+            evaluations += std::reduce(found.evaluations.begin(), found.evaluations.begin() + boards.count);
+        };
+        for_each_in_parallel(vectors, std::cref(search_vector));
+        if (all_fit) budget_.spend(evaluations);
+        return all_fit;
+    }
+
     void build(Batch& batch, Batch& parents, std::size_t first, std::size_t count) const {
         batch.size = static_cast<int>(count);
         batch.ranker.play(parents.ranker, first, count, batch.storage.data(), batch.move_scores.data());
+        const bool holds = rules_.hold;
         for (std::size_t i = 0; const Candidate& candidate : parents.ranker.kept().subspan(first, count)) {
             const Choice choice = parents.ranker.choice(first + i);
             Lineage lineage = parents.lineages[candidate.parent].then(choice.drawn);
-            if (choice.flags.use == Use::Hold && !parents.ranker.hold(candidate.parent).held) {
+            if (holds && choice.flags.use == Use::Hold && !parents.ranker.hold(candidate.parent).held) {
                 lineage = lineage.then(candidate.move.piece());
             }
             batch.lineages[i] = lineage;
@@ -213,42 +278,67 @@ private:
         }
     }
 
-    static void find_spares(Batch& batch) {
+    /// Keeps the first of the boards that are equal in all that their worth depends on.
+    static void merge_equals(Batch& batch) {
+        constexpr int kSlotBits = 11;
+        std::array<std::uint16_t, 1U << kSlotBits> slots{};  // one more than the latest board with this hash
+        int kept = 0;
+        for (int i = 0; i < batch.size; ++i) {
+            std::uint16_t& slot = slots[hash_of(batch.storage[i], batch.lineages[i]) >> (64 - kSlotBits)];
+            const int twin = slot - 1;
+            if (twin >= 0 && batch.lineages[twin] == batch.lineages[i] && *batch.boards[twin] == batch.storage[i] &&
+                batch.ranker.have_same_state(twin, i)) {
+                batch.stand_ins[i] = static_cast<std::uint16_t>(twin);
+                continue;
+            }
+            batch.boards[kept] = &batch.storage[i];
+            batch.lineages[kept] = batch.lineages[i];
+            batch.ranker.copy_state(i, kept);
+            batch.stand_ins[i] = static_cast<std::uint16_t>(kept);
+            slot = static_cast<std::uint16_t>(++kept);
+        }
+        batch.size = kept;
+    }
+
+    /// A board that was merged counts for all the evaluations below it, and took none.
+    void share_out(const Batch& batch, std::span<Worth> worths) {
+        std::uint64_t merged = 0;
+        for (std::size_t i = 0; i < worths.size(); ++i) {
+            const int stand_in = batch.stand_ins[i];
+            worths[i] = batch.worths[stand_in];
+            if (batch.boards[stand_in] == &batch.storage[i]) continue;
+            worths[i].spared = static_cast<std::int64_t>(worths[i].evaluations);
+            merged += worths[i].evaluations;
+        }
+        budget_.spend(merged);
+    }
+
+    const Position& root_of(Lineage lineage) const { return *roots_[lineage.root()]; }
+
+    void find_spares(Batch& batch) const {
         for (int i = 0; i < batch.size; ++i) {
             HoldState& hold = batch.ranker.hold(i);
-            hold.spare = piece_from_hold(hold.held, batch.lineages[i].root->pieces, batch.lineages[i].drawn());
+            hold.spare = piece_from_hold(hold.held, root_of(batch.lineages[i]).pieces, batch.lineages[i].drawn());
         }
     }
 
     void choose_pieces(Batch& batch, bool is_last_ply) const {
         const bool corrects = options_.sampling == Sampling::Corrected;
-        Lineage previous;
-        PieceSet pieces;
-        PieceSet possible;
-        Bag bag;
         batch.has_left_out = false;
-        for (int i = 0; i < batch.size; ++i) {
-            if (batch.lineages[i] != previous) {
-                previous = batch.lineages[i];
-                if (rules_.bag_copies > 0) bag = previous.bag(rules_.bag_copies);
-                possible = rules_.bag_copies > 0 ? bag.kinds() : rules_.odds.possible();
-                pieces = pieces_at(previous, possible);
-                if (!corrects || !previous.is_at_chance()) possible = pieces;
-                if (is_last_ply) pieces = possible;
-                batch.has_left_out = batch.has_left_out || pieces != possible;
-            }
-            batch.pieces[i] = pieces;
-            batch.averaged[i] = possible;
-            batch.bags[i] = bag;
+        batch.run_ends.clear();
+        for (int first = 0, end = 0; first < batch.size; first = end) {
+            const Lineage lineage = batch.lineages[first];
+            while (end < batch.size && batch.lineages[end] == lineage) ++end;
+            const Bag bag = rules_.bag_copies > 0 ? lineage.bag(root_of(lineage), rules_.bag_copies) : Bag{};
+            PieceSet possible = rules_.bag_copies > 0 ? bag.kinds() : rules_.odds.possible();
+            PieceSet pieces = lineage.pieces(root_of(lineage), options_, possible);
+            if (!corrects || !lineage.is_at_chance(root_of(lineage))) possible = pieces;
+            if (is_last_ply) pieces = possible;
+            batch.has_left_out = batch.has_left_out || pieces != possible;
+            std::fill(&batch.pieces[first], &batch.pieces[first] + (end - first), pieces);
+            std::fill(&batch.averaged[first], &batch.averaged[first] + (end - first), possible);
+            batch.run_ends.emplace_back(end, bag);
         }
-    }
-
-    PieceSet pieces_at(const Lineage& lineage, PieceSet possible) const {
-        const Position& root = *lineage.root;
-        const int drawn = lineage.drawn();
-        if (!lineage.is_at_chance()) return PieceSet::of(root.pieces[drawn]);
-        const Seed of_move{root.samples.output(root.move_number)};
-        return options_.sample(possible, of_move, lineage.path, drawn - root.pieces.size());
     }
 
     /// Takes the best child for each board and piece, then the mean over the pieces.
@@ -262,8 +352,10 @@ private:
         fill_in(batch);
         take_means(batch, worths, batch.best_child,
                    [death = scale_.death()](Value best) { return best == kNoChild ? death : best; });
-        for (std::size_t i = 0; i < kept.size(); ++i)
+        for (std::size_t i = 0; i < kept.size(); ++i) {
             worths[kept[i].parent].evaluations += batch.children[i].evaluations;
+            worths[kept[i].parent].spared += batch.children[i].spared;
+        }
     }
 
     /// Gives the pieces that were left out their one-ply values.
@@ -281,9 +373,10 @@ private:
     template <class Best, class ValueOf>
     void take_means(const Batch& batch, std::span<Worth> worths, const PerPiece<Best>& best, ValueOf value_of) const {
         const bool are_odds_even = rules_.odds.is_uniform() && rules_.bag_copies <= 1;
-        for (int first = 0, end = 0; first < batch.size; first = end) {
+        for (int last_end = 0; const auto& run : batch.run_ends) {
+            const int end = run.first;
+            const int first = std::exchange(last_end, end);
             const PieceSet pieces = batch.averaged[first];
-            while (end < batch.size && batch.averaged[end] == pieces) ++end;
             if (are_odds_even || pieces.size() == 1) {
                 with_size_of(pieces, [&](auto size) {
                     std::array<const Best*, size> rows;
@@ -300,23 +393,29 @@ private:
                 WideValue sum = 0;
                 WideValue weights = 0;
                 for (const Piece piece : pieces) {
-                    const std::uint32_t weight = rules_.bag_copies > 0 ? batch.bags[i][piece] : rules_.odds[piece];
+                    const std::uint32_t weight = rules_.bag_copies > 0 ? run.second[piece] : rules_.odds[piece];
                     sum += WideValue{value_of(best[index_of(piece)][i])} * weight;
                     weights += weight;
                 }
                 worths[i].value = floor_divide(sum, weights);
             }
         }
-        for (int i = 0; i < batch.size; ++i) worths[i].evaluations = batch.legal(i);
+        for (int i = 0; i < batch.size; ++i) {
+            worths[i].evaluations = batch.legal(i);
+            worths[i].spared = batch.spared(i);
+        }
     }
 
     const Expectimax& owner_;
     const Rules& rules_;
     const SearchOptions& options_;
     const ValueScale& scale_;
+    PositionList roots_;
+    bool blends_;
     int last_ply_;
     std::size_t part_size_;
     Budget& budget_;
+    Tail tail_;
 };
 
 Expectimax::Expectimax(const BotScorer& scorer, const Rules& rules, const SearchOptions& options)
@@ -330,9 +429,10 @@ Expectimax::~Expectimax() = default;
 void Expectimax::search(PositionList positions, int depth, Budget& budget, std::span<SearchResult> results,
                         std::vector<RatedMove>* candidates) const {
     if (candidates != nullptr) candidates->clear();
+    Walk walk(*this, depth, budget);
+    if (positions.size() == 1 && candidates == nullptr && walk.search_fan(*positions[0], results[0])) return;
     // Isolated, a thread that waits for its batches cannot take up someone else's long task meanwhile.
     tbb::this_task_arena::isolate([&] {
-        Walk walk(*this, depth, budget);
         for (std::size_t first = 0; first < positions.size(); first += kBatchBoards) {
             const std::size_t count = std::min<std::size_t>(kBatchBoards, positions.size() - first);
             walk.search_roots(positions.subspan(first, count), results.subspan(first, count), candidates);

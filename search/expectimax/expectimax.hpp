@@ -18,7 +18,8 @@ struct SearchResult {
     RatedMove best;
     /// The legal placements in the tree.
     std::uint64_t evaluations = 0;
-    bool operator==(const SearchResult&) const = default;
+    std::int64_t spared = 0;  ///< As in Decision.
+    bool operator==(const SearchResult& other) const { return best == other.best && evaluations == other.evaluations; }
 };
 
 class Expectimax {

@@ -26,6 +26,14 @@ void ExpectimaxSearcher::choose(PositionList positions, std::span<Decision> deci
     host_.throw_if_cancelled();
 }
 
+bool ExpectimaxSearcher::is_greedy_at(int depth) const {
+    return depth == 1 && options_.ties == Ties::Generation && scorer_.other() == nullptr;
+}
+
+const TermTable* ExpectimaxSearcher::greedy_terms() const {
+    return is_greedy_at(options_.depth) && search_.context().is_classic() ? &scorer_.scoring().term_table() : nullptr;
+}
+
 void ExpectimaxSearcher::choose_in_full(PositionList positions, std::span<Decision> decisions) const {
     if (options_.nodes) return choose_within_nodes(positions, *options_.nodes, decisions);
     choose_at_depth(positions, options_.depth, decisions);
@@ -50,15 +58,16 @@ void ExpectimaxSearcher::choose_at_depth(PositionList positions, int depth, std:
     const auto is_classic = [&](const Position* position) {
         return search_.context().is_classic(std::array{&position->board}, 0);
     };
-    if (depth == 1 && options_.ties == Ties::Generation && scorer_.other() == nullptr &&
-        (search_.context().is_classic() || std::ranges::all_of(positions, is_classic))) {
+    if (is_greedy_at(depth) && (search_.context().is_classic() || std::ranges::all_of(positions, is_classic))) {
         return choose_greedily(scorer_.kernels(), scorer_.scoring().term_table(), positions, decisions);
     }
-    std::vector<SearchResult> results(positions.size());
+    SearchResult lone;
+    std::vector<SearchResult> many(positions.size() == 1 ? 0 : positions.size());
+    const std::span<SearchResult> results = positions.size() == 1 ? std::span(&lone, 1) : many;
     Budget budget(host_.cancel);
     search_.search(positions, depth, budget, results);
     for (std::size_t i = 0; const SearchResult& result : results) {
-        decisions[i++].set(result.best.move, result.best.flags, result.evaluations);
+        decisions[i++].set(result.best.move, result.best.flags, result.evaluations, result.spared);
     }
 }
 
@@ -70,7 +79,8 @@ void ExpectimaxSearcher::choose_within_nodes(PositionList positions, std::uint64
     std::ranges::transform(decisions, last_cost.begin(), &Decision::evaluations);
     const auto accept = [&](std::size_t i, Decision deeper) {
         last_cost[i] = deeper.evaluations;
-        decisions[i] = {deeper.move, decisions[i].evaluations + deeper.evaluations, deeper.flags};
+        decisions[i].set(deeper.move, deeper.flags, decisions[i].evaluations + deeper.evaluations,
+                         decisions[i].spared + deeper.spared);
     };
 
     for (int depth = 2; depth <= options_.depth; ++depth) {
@@ -90,7 +100,8 @@ void ExpectimaxSearcher::choose_within_nodes(PositionList positions, std::uint64
             SearchResult result;
             search_.search(positions.subspan(i, 1), depth, budget, {&result, 1});
             accept(i, budget.is_exhausted() ? Decision{decisions[i].move, 0, decisions[i].flags}
-                                            : Decision{result.best.move, result.evaluations, result.best.flags});
+                                            : Decision{result.best.move, result.evaluations, result.best.flags,
+                                                       Loss::None, result.spared});
         }
         if (sure.empty()) continue;
         std::vector<Decision> deeper(sure.size());
@@ -113,7 +124,11 @@ Analysis ExpectimaxSearcher::deepen(const Position& position, const OnDepth& on_
         std::vector<RatedMove> candidates;
         search_.search(positions, depth, budget, {&result, 1}, &candidates);
         if (budget.is_exhausted()) break;
-        analysis = {depth, result.best, std::move(candidates), analysis.evaluations + result.evaluations};
+        analysis = {.depth = depth,
+                    .best = result.best,
+                    .candidates = std::move(candidates),
+                    .evaluations = analysis.evaluations + result.evaluations,
+                    .spared = analysis.spared + result.spared};
         if (on_depth) on_depth(analysis);
     }
     return analysis;

@@ -14,12 +14,14 @@ public:
     /// it had to abandon are not counted.
     void choose(PositionList positions, std::span<Decision> decisions) const override;
 
+    const TermTable* greedy_terms() const override;
     std::optional<Action> forced_win(const Position& position) const override { return wins_.find(position); }
 
     const ValueScale& scale() const override { return search_.scale(); }
 
 private:
     Analysis deepen(const Position& position, const OnDepth& on_depth) const override;
+    bool is_greedy_at(int depth) const;
     void choose_in_full(PositionList positions, std::span<Decision> decisions) const;
     void choose_by_height(PositionList positions, std::span<Decision> decisions) const;
     void choose_at_depth(PositionList positions, int depth, std::span<Decision> decisions) const;

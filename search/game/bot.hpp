@@ -8,6 +8,8 @@
 
 namespace minolab {
 
+class TermTable;
+
 using PositionList = std::span<const Position* const>;
 
 /// How a player left a match. From Resigned on, it is the bot's own doing and not the game's.
@@ -29,12 +31,15 @@ struct Decision {
     std::uint64_t evaluations = 0;
     MoveFlags flags{};
     Loss loss = Loss::None;  ///< Gives up a match, for this reason. There is then no move.
+    /// The evaluations less the work that was really done. It depends on how the work was batched.
+    std::int64_t spared = 0;
 
     /// Member by member: a Decision put together on the stack and then copied whole stalls a greedy game's every move.
-    void set(Move new_move, MoveFlags new_flags, std::uint64_t new_evaluations) {
+    void set(Move new_move, MoveFlags new_flags, std::uint64_t new_evaluations, std::int64_t new_spared = 0) {
         move = new_move;
         flags = new_flags;
         evaluations = new_evaluations;
+        spared = new_spared;
     }
 };
 
@@ -60,6 +65,9 @@ public:
     /// Whether it wants `position.memory`. That starts each game empty, and does not hear of moves made for the bot, so
     /// the bot must check that what it remembers fits the position.
     virtual bool keeps_memory() const { return false; }
+
+    /// Its terms, if all that it ever does is to play the current piece's best drop by them.
+    virtual const TermTable* greedy_terms() const { return nullptr; }
 
     /// Asked after each piece while the player has a special. `position.match` shows the other fields.
     virtual SpecialUse use_special(const Position& /*position*/, Special /*head*/) const { return SpecialUse::wait(); }

@@ -49,6 +49,12 @@ constexpr Column rows_filled(const Board& board, Move move, int width) {
     return full;
 }
 
+/// Of a move that is known to clear so many rows.
+constexpr Outcome outcome_of(const Board& board, Move move, Spin spin, int rows) {
+    // A board that is left empty had no other rows, so the piece stands on the floor.
+    return {rows, spin, rows > 0 && move.y() == 0 && rows == move.shape().height() && board.used_rows() >> rows == 0};
+}
+
 /// What `play` would return, found without making the move.
 constexpr Outcome foresee(const Board& board, Move move, MoveFlags flags, int width) {
     if (flags.use == Use::Skip) return {.leaves_board_empty = board.used_rows() == 0, .skipped = true};

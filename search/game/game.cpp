@@ -67,6 +67,7 @@ Game GameLoop::start(Seed seed, const Board& board) const {
         turn.move = decisions_[i].move;
         turn.flags = decisions_[i].flags;
         turn.evaluations = decisions_[i].evaluations;
+        turn.spared = decisions_[i].spared;
         turn.stack = turn.move.exists() ? *next_stack++ : Stack::of(games[i]->position.board, rules_.field.width);
         finish_turn(*games[i], turn);
     }

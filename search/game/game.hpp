@@ -48,7 +48,8 @@ struct Turn {
     MoveFlags flags{};
     int attack = 0;
     int points = 0;
-    Stack stack{};  ///< What the turn leaves, garbage included, if it lives.
+    Stack stack{};            ///< What the turn leaves, garbage included, if it lives.
+    std::int64_t spared = 0;  ///< As in Decision.
 };
 
 class GameLoop {

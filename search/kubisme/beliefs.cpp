@@ -28,7 +28,7 @@ private:
     void try_moves(const Side& side) {
         std::vector<Found>& found = found_[Made];
         generate(context_.reach_table(pieces_[Made], side.counters.solid_rows, side.counters.orientation()), side.board,
-                 false, found);
+                 false, found, Order::Any);
         if (side.counters.skips > 0) found.push_back({});
         const bool is_last = Made + 1 == std::min(Forecast::kSeenPlies, pieces_.size());
         const int height = side.board.height();

@@ -139,8 +139,9 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
     children_.clear();
     lifted_.clear();
     std::array<std::size_t, kPieceCount> ends{};
+    const Quiet quiet = quiet_at(state);
     for (const Piece piece : pieces) {
-        if (!state.has_overflowed) add_moves(state, piece);
+        if (!state.has_overflowed) add_moves(state, piece, quiet);
         ends[index_of(piece)] = children_.size();
     }
     const std::span<const Score> scores = moves_.score_in_full();
@@ -164,27 +165,41 @@ std::int64_t Tree::expand(Node& node, const State& state, PieceSet pieces) {
     return sum;
 }
 
-void Tree::add_moves(const State& state, Piece piece) {
+Tree::Quiet Tree::quiet_at(const State& state) const {
+    const Side& side = state.side;
+    const Incoming incoming = state.ply >= 2 ? forecast_.after(state.ply) : Incoming{};
+    Counters after = context_.rules.after(side.counters, {});
+    after.solid_rows = side.counters.solid_rows + (incoming.solid ? 1 : 0);
+    const bool has_room = !incoming.solid || side.board.height() + 4 <= context_.rules.height_left(after);
+    return {incoming.garbage == 0 && has_room, facts_of(side.counters, {}, after),
+            nearly_full_rows(context_.rules.field.width, [&](int x) { return side.board.columns[x]; })};
+}
+
+void Tree::add_moves(const State& state, Piece piece, const Quiet& quiet) {
     const Side& side = state.side;
     const Rules& rules = context_.rules;
     generate(context_.reach_table(piece, side.counters.solid_rows, side.counters.orientation()), side.board,
-             context_.query_at(state.ply).drops_only, found_);
+             context_.query_at(state.ply).drops_only, found_, keeps_leaves(state) ? Order::Original : Order::Any);
     if (state.ply == 0) {
         std::erase_if(found_, [&](Found found) { return std::ranges::count(legal_, found.move, &Landing::move) == 0; });
     }
 
-    // Most moves clear nothing, and all of those have the same facts.
-    const bool receives = state.ply >= 2 && forecast_.after(state.ply).any();
-    Counters quiet = rules.after(side.counters, {});
-    quiet.solid_rows = side.counters.solid_rows;
-    const Facts quiet_facts = facts_of(side.counters, {}, quiet);
+    // A piece fills a row that lacks just as many cells as it has there.
+    std::array<Column, kShapeCount> clearing_rows;
+    for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
+        clearing_rows[shape] = quiet.is_usual ? 0 : ~Column{0};
+        for (int row = 0; row < kShapeHeights[shape]; ++row)
+            clearing_rows[shape] |= quiet.lacking[kRowCells[shape][row] - 1] >> row;
+    }
     for (const Found found : found_) {
-        if (receives || rows_filled(side.board, found.move, rules.field.width) != 0 ||
+        if ((clearing_rows[found.move.shape_index()] >> found.move.y() & 1U) != 0 ||
             (piece == Piece::T && looks_like_t_spin(rules, side.board, found.move))) {
             add_child(state, found, moves_);
         } else {
-            moves_.add(side.board, found.move, quiet_facts);
-            children_.push_back({.move = found.move, .is_drop = found.is_drop});
+            moves_.add(side.board, found.move, quiet.facts);
+            Node& child = children_.emplace_back();
+            child.move = found.move;
+            child.is_drop = found.is_drop;
         }
     }
 }
@@ -216,8 +231,7 @@ std::int64_t Tree::add_list(const State& state, std::span<const Node> children, 
                             const std::optional<Node>& skip) {
     const std::size_t size = children.size() + (skip ? 1 : 0);
     nodes_ += size;
-    // Near the root a child may be won, and the root's own are the result.
-    if (is_last_pass_ && state.ply >= Forecast::kSeenPlies) {
+    if (!keeps_leaves(state)) {
         if (scores.empty()) return skip ? skip->score : loss_at(state);
         const std::int64_t best = state.move_terms + std::ranges::max(scores);
         return skip ? std::max(best, skip->score) : best;

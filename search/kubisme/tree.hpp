@@ -60,6 +60,15 @@ private:
         bool has_overflowed = false;
     };
 
+    /// Most moves clear nothing, and all of those have the same facts.
+    struct Quiet {
+        bool is_usual;  ///< False if incoming rows would lift their boards, or might leave them no room.
+        Facts facts;
+        std::array<Column, 4> lacking;  ///< As `nearly_full_rows`.
+    };
+
+    /// Near the root a child may be won, and the root's own are the result.
+    bool keeps_leaves(const State& state) const { return !is_last_pass_ || state.ply < Forecast::kSeenPlies; }
     void visit(Node& node, const State& state, int depth);
     void visit_list(std::span<Node> list, const State& state, Piece piece, int depth);
     PieceSet pieces_at(const State& state) const;
@@ -72,7 +81,8 @@ private:
     void receive(Side& side, const Incoming& incoming, Seed luck) const;
 
     std::int64_t expand(Node& node, const State& state, PieceSet pieces);
-    void add_moves(const State& state, Piece piece);
+    Quiet quiet_at(const State& state) const;
+    void add_moves(const State& state, Piece piece, const Quiet& quiet);
     bool add_child(const State& state, Found found, MoveScorer& scorer);
     std::int64_t add_list(const State& state, std::span<const Node> children, std::span<const Score> scores,
                           const std::optional<Node>& skip);

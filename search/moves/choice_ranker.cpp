@@ -7,15 +7,6 @@
 #include "search/game/garbage.hpp"
 
 namespace minolab {
-namespace {
-
-constexpr auto kShapeHeights = [] {
-    std::array<std::uint8_t, kShapeCount> heights{};
-    std::ranges::transform(kShapes, heights.begin(), &Shape::height);
-    return heights;
-}();
-
-}  // namespace
 
 ChoiceRanker::ChoiceRanker(const SearchContext& context)
     : context_(context), drops_(context.kernels, context.term_table, context.other_scorer) {
@@ -30,9 +21,11 @@ void ChoiceRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int 
 
     Extra& extra = *extra_;
     const int size = static_cast<int>(boards.size());
-    PieceSet drawn;
+    PerPiece<std::uint16_t> drawn_on;
+    std::array<std::size_t, kPieceCount> counts{};
     for (int i = 0; i < size; ++i) {
-        drawn.bits |= pieces[i].bits;
+        for (const Piece piece : pieces[i])
+            drawn_on[index_of(piece)][counts[index_of(piece)]++] = static_cast<std::uint16_t>(i);
         extra.placed[i] = pieces[i];
         if (extra.holds[i].spare) extra.placed[i].add(*extra.holds[i].spare);
         extra.legal[i] = 0;
@@ -43,11 +36,21 @@ void ChoiceRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int 
     extra.kept.clear();
     extra.choices.clear();
     // Piece by piece, so that children who will be tried with the same pieces stand together.
-    for (const Piece piece : drawn) {
-        for (int i = 0; i < size; ++i) {
-            if (pieces[i].contains(piece)) weigh_choices(i, piece, keep);
-        }
+    for (const Piece piece : PieceSet::all()) {
+        for (const int i : std::span(drawn_on[index_of(piece)].data(), counts[index_of(piece)]))
+            weigh_choices(i, piece, keep);
     }
+    for (int i = 0; i < size; ++i) {
+        int scored = extra.skip_scores[i] != kIllegal ? 1 : 0;
+        for (const Piece piece : extra.placed[i]) scored += extra.placements.legal(i, piece);
+        extra.spared[i] = extra.legal[i] - scored;
+    }
+}
+
+void ChoiceRanker::list(BoardList boards, std::span<const PieceSet> pieces, int ply) {
+    if (!context_.is_classic()) return rank(boards, pieces, ply, kKeepAll);
+    boards_ = boards;
+    drops_.list(context_.bare_table, boards, pieces);
 }
 
 /// One call of the drop kernel does it, and its results stand as they are unless a board has a skip.
@@ -74,6 +77,7 @@ void ChoiceRanker::add_skips_to_drops(std::span<const PieceSet> pieces, int keep
 
     for (int board = 0; board < std::ssize(boards_); ++board) {
         extra.legal[board] = drops_.legal(board);
+        extra.spared[board] = 0;
         const Candidate skip{extra.skip_scores[board], {}, static_cast<std::uint16_t>(board)};
         for (const Piece piece : skip.score == kIllegal ? PieceSet{} : pieces[board]) {
             Score& best = extra.best[index_of(piece)][board];
@@ -126,11 +130,13 @@ void ChoiceRanker::weigh_choices(int board, Piece drawn, int keep) {
     if (placements.legal(board, drawn) == 0 && !can_spawn(board, drawn)) return;
 
     std::vector<Option>& options = extra.options;
+    std::vector<std::int64_t>& ranks = extra.ranks;
     options.clear();
+    ranks.clear();
     const auto offer = [&](Score score, Move move, MoveFlags flags, bool is_drop) {
-        options.push_back({{score, move, static_cast<std::uint16_t>(board)},
-                           {drawn, flags, is_drop},
-                           generation_order(move, flags, is_drop)});
+        if (keep == 0) return;
+        options.push_back({{score, move, static_cast<std::uint16_t>(board)}, {drawn, flags, is_drop}});
+        ranks.push_back(score * (std::int64_t{1} << 32U) - generation_order(move, flags, is_drop));
     };
     const auto offer_placements = [&](Piece piece, Use use) {
         best = std::max(best, placements.best(board, piece));
@@ -150,19 +156,20 @@ void ChoiceRanker::weigh_choices(int board, Piece drawn, int keep) {
     }
     if (keep == 0) return;
 
-    const auto end = options.begin() + std::min<std::ptrdiff_t>(keep, std::ssize(options));
-    std::nth_element(options.begin(), end, options.end(), [](const Option& a, const Option& b) {
-        return a.candidate.score != b.candidate.score ? a.candidate.score > b.candidate.score : a.order < b.order;
-    });
-    for (const Option& option : std::span(options.begin(), end)) {
-        extra.kept.push_back(option.candidate);
-        extra.choices.push_back(option.choice);
+    // Counting the better options takes no branch, where a selection by comparisons mispredicts.
+    for (std::size_t i = 0; i < options.size(); ++i) {
+        if (keep < std::ssize(options) &&
+            std::ranges::count_if(ranks, [&](std::int64_t rank) { return rank > ranks[i]; }) >= keep)
+            continue;
+        extra.kept.push_back(options[i].candidate);
+        extra.choices.push_back(options[i].choice);
     }
 }
 
 void ChoiceRanker::play(const ChoiceRanker& above, std::size_t first, std::size_t count, Board* children,
                         Score* move_scores) {
-    for (std::size_t i = 0; const Candidate& candidate : above.kept().subspan(first, count)) {
+    const std::span<const Candidate> kept = above.kept().subspan(first, count);
+    for (std::size_t i = 0; const Candidate& candidate : kept) {
         parents_[i] = above.boards_[candidate.parent];
         moves_[i++] = std::max(candidate.move, Move{0});  // a skip's lane needs some move, whose child is not used
     }
@@ -171,7 +178,6 @@ void ChoiceRanker::play(const ChoiceRanker& above, std::size_t first, std::size_
 
     PerBoard<std::uint16_t> telling;
     std::size_t telling_count = 0;
-    const std::span<const Candidate> kept = above.kept().subspan(first, count);
     for (std::size_t i = 0; i < count; ++i) {
         const Choice choice = above.choice(first + i);
         extra_->holds[i].held = choice.flags.use == Use::Hold ? choice.drawn : above.extra_->holds[kept[i].parent].held;

@@ -36,14 +36,28 @@ public:
     Counters& counters(int board) { return extra_->counters[board]; }
     HoldState& hold(int board) { return extra_->holds[board]; }
 
+    /// Whether two boards have the same of both, and a way to give one those of another.
+    bool have_same_state(int a, int b) const {
+        return extra_->holds[a].held == extra_->holds[b].held && extra_->counters[a] == extra_->counters[b];
+    }
+    void copy_state(int from, int to) {
+        extra_->holds[to] = extra_->holds[from];
+        extra_->counters[to] = extra_->counters[from];
+    }
+
     /// Scores every choice with each of pieces[i] as the current piece on boards[i], and keeps the best `keep` for
     /// each. The list of boards must stay valid until the next call.
     void rank(BoardList boards, std::span<const PieceSet> pieces, int ply, int keep);
+
+    /// The same for a caller that wants every choice and no score, which the classic game then does not work out.
+    void list(BoardList boards, std::span<const PieceSet> pieces, int ply);
 
     /// For each current piece and board; kIllegal where every choice loses.
     const PerPiece<Score>& best() const { return is_classic_ ? drops_.best() : extra_->best; }
     /// The board's legal choices, over all its pieces.
     int legal(int board) const { return is_classic_ ? drops_.legal(board) : extra_->legal[board]; }
+    /// Those that were not scored anew: a piece from the hold is scored once for all that could be drawn beside it.
+    int spared(int board) const { return is_classic_ ? 0 : extra_->spared[board]; }
     std::span<const Candidate> kept() const { return is_classic_ ? drops_.kept() : extra_->kept; }
     Choice choice(std::size_t candidate) const {
         return is_classic_ ? Choice{drops_.kept()[candidate].move.piece()} : extra_->choices[candidate];
@@ -57,7 +71,6 @@ private:
     struct Option {
         Candidate candidate;
         Choice choice;
-        int order;
     };
     struct Extra {
         Extra(const SearchContext& context, DropRanker& drops) : placements(context, drops), scorer(context) {}
@@ -71,9 +84,11 @@ private:
 
         std::array<PerBoard<Score>, kPieceCount> best{};
         PerBoard<int> legal{};
+        PerBoard<int> spared{};
         std::vector<Candidate> kept;
         std::vector<Choice> choices;
         std::vector<Option> options;
+        std::vector<std::int64_t> ranks;  ///< For each option: its score, and then its place in generation order.
     };
 
     void rank_drops(std::span<const PieceSet> pieces, int keep);

@@ -1,6 +1,8 @@
 #include "search/moves/drop_ranker.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace minolab {
 
@@ -38,6 +40,12 @@ void DropRanker::rank(BoardList boards, std::span<const PieceSet> pieces, int ke
     }
 }
 
+void DropRanker::list(const TermTable& bare_table, BoardList boards, std::span<const PieceSet> pieces) {
+    const auto own = std::pair(std::exchange(term_table_, &bare_table), std::exchange(other_, nullptr));
+    rank(boards, pieces, kMaxDrops);
+    std::tie(term_table_, other_) = own;
+}
+
 void DropRanker::rank_run(BoardList boards, int first, PieceSet pieces, int keep) {
     if (barred_ != nullptr) {
         kernel_barred_.clear();
@@ -46,11 +54,12 @@ void DropRanker::rank_run(BoardList boards, int first, PieceSet pieces, int keep
             kernel_barred_.insert(kernel_barred_.end(), masks, masks + boards.size());
         }
     }
-    if (facts_ != nullptr) kernel_facts_.assign(facts_ + first, facts_ + first + boards.size());
-    for (Candidate& candidate : call_kernel(boards, pieces, keep)) candidate.parent += first;
+    for (Candidate& candidate : call_kernel(boards, pieces, keep, facts_ != nullptr ? facts_ + first : nullptr))
+        candidate.parent += first;
     for (std::size_t at = 0; const Piece piece : pieces) {
         std::copy_n(&kernel_best_[at], boards.size(), &best_[index_of(piece)][first]);
-        for (std::size_t i = 0; i < boards.size(); ++i) legal_[first + i] += kernel_legal_[at + i];
+        std::transform(&kernel_legal_[at], &kernel_legal_[at] + boards.size(), &legal_[first], &legal_[first],
+                       std::plus{});
         at += boards.size();
     }
 }
@@ -65,7 +74,8 @@ void DropRanker::rank_scattered(BoardList boards, std::span<const std::uint16_t>
         kernel_facts_.clear();
         for (const int index : indexes) kernel_facts_.push_back(facts_[index]);
     }
-    for (Candidate& candidate : call_kernel({gathered_.data(), indexes.size()}, PieceSet::of(piece), keep)) {
+    for (Candidate& candidate : call_kernel({gathered_.data(), indexes.size()}, PieceSet::of(piece), keep,
+                                            facts_ != nullptr ? kernel_facts_.data() : nullptr)) {
         candidate.parent = indexes[candidate.parent];
     }
     for (std::size_t i = 0; i < indexes.size(); ++i) {
@@ -75,15 +85,14 @@ void DropRanker::rank_scattered(BoardList boards, std::span<const std::uint16_t>
 }
 
 /// Returns the candidates that the call added.
-std::span<Candidate> DropRanker::call_kernel(BoardList boards, PieceSet pieces, int keep) {
+std::span<Candidate> DropRanker::call_kernel(BoardList boards, PieceSet pieces, int keep, const Facts* facts) {
     const int kernel_keeps = other_ != nullptr ? kMaxDrops : keep;
     const std::size_t room = kept_count_ + boards.size() * pieces.size() * std::min(kernel_keeps, kMaxDrops);
     if (kept_.size() < room) kept_.resize(room);
     Candidate* const added = kept_.data() + kept_count_;
     const Ranking out{kernel_best_.data(), kernel_legal_.data(), added,
-                      barred_ != nullptr ? kernel_barred_.data() : nullptr,
-                      facts_ != nullptr ? kernel_facts_.data() : nullptr};
-    std::size_t count = kernels_.rank_drops(term_table_, boards, pieces, kernel_keeps, out);
+                      barred_ != nullptr ? kernel_barred_.data() : nullptr, facts};
+    std::size_t count = kernels_.rank_drops(*term_table_, boards, pieces, kernel_keeps, out);
     if (other_ != nullptr) count = rank_again(boards, pieces, keep, {added, count});
     kept_count_ += count;
     return {added, count};

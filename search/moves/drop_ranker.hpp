@@ -27,12 +27,15 @@ class DropRanker {
 public:
     /// `other` scores each drop's board too, if it is given.
     DropRanker(const Kernels& kernels, const TermTable& term_table, const Scorer* other = nullptr)
-        : kernels_(kernels), term_table_(term_table), other_(other) {}
+        : kernels_(kernels), term_table_(&term_table), other_(other) {}
 
     /// Scores every drop of pieces[i] on boards[i], and keeps the best `keep` for each board and piece.
     /// `facts` has an entry for each board, as in Ranking::facts.
     void rank(BoardList boards, std::span<const PieceSet> pieces, int keep, const BarredDrops* barred = nullptr,
               const Facts* facts = nullptr);
+
+    /// Keeps every legal drop, with a score of 0. The table has no terms.
+    void list(const TermTable& bare_table, BoardList boards, std::span<const PieceSet> pieces);
 
     /// kIllegal where the piece has no legal drop.
     Score best(int board, Piece piece) const { return best_[index_of(piece)][board]; }
@@ -45,12 +48,12 @@ public:
 private:
     void rank_run(BoardList boards, int first, PieceSet pieces, int keep);
     void rank_scattered(BoardList boards, std::span<const std::uint16_t> indexes, Piece piece, int keep);
-    std::span<Candidate> call_kernel(BoardList boards, PieceSet pieces, int keep);
+    std::span<Candidate> call_kernel(BoardList boards, PieceSet pieces, int keep, const Facts* facts);
 
     std::size_t rank_again(BoardList boards, PieceSet pieces, int keep, std::span<Candidate> drops);
 
     const Kernels& kernels_;
-    const TermTable& term_table_;
+    const TermTable* term_table_;
     const Scorer* other_;
     PerPiece<Score> best_{};
     PerBoard<std::uint16_t> legal_{};

@@ -28,20 +28,23 @@ void PlacementRanker::rank(BoardList boards, std::span<const PieceSet> pieces, s
     if (!context_.term_table.fact_terms().empty()) {
         for (const Counters& before : counters) quiet_facts_.push_back(scorer_.after(before, {}).facts);
     }
-    PieceSet wanted;
-    for (const PieceSet set : pieces) wanted.bits |= set.bits;
-    for (const Piece piece : wanted) {
-        PerBoard<std::uint16_t> indexes;
-        auto* end = indexes.begin();
-        for (std::size_t i = 0; i < boards.size(); ++i) {
-            if (!pieces[i].contains(piece)) continue;
-            tallies_[index_of(piece)][i] = {};
-            barred_[index_of(piece)][i] = (std::uint64_t{1} << context_.term_table.drops(piece).count) - 1;
-            // A solid row that pushes the stack out of the field has ended the game.
-            if (counters[i].solid_rows == 0 || boards[i]->height() <= context_.rules.height_left(counters[i]))
-                *end++ = i;
+    PerPiece<std::uint16_t> indexes;
+    std::array<std::size_t, kPieceCount> counts{};
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+        // A solid row that pushes the stack out of the field has ended the game.
+        const bool is_alive = counters[i].solid_rows == 0 ||
+                              boards[i]->used_rows() >> std::max(context_.rules.height_left(counters[i]), 0) == 0;
+        for (const Piece piece : pieces[i]) {
+            const int kind = index_of(piece);
+            tallies_[kind][i] = {};
+            barred_[kind][i] = (std::uint64_t{1} << context_.term_table.drops(piece).count) - 1;
+            indexes[kind][counts[kind]] = static_cast<std::uint16_t>(i);
+            counts[kind] += is_alive ? 1 : 0;
         }
-        for_each_reach_table({indexes.begin(), end}, counters, [&](std::span<const std::uint16_t> alike) {
+    }
+    for (const Piece piece : PieceSet::all()) {
+        const std::span wanted(indexes[index_of(piece)].data(), counts[index_of(piece)]);
+        for_each_reach_table(wanted, counters, [&](std::span<const std::uint16_t> alike) {
             land(boards, counters, alike, piece, query, keep);
         });
     }
@@ -93,10 +96,13 @@ void PlacementRanker::land(BoardList boards, std::span<const Counters> counters,
 
     for (const Landing& landing : listed) {
         const int board = indexes[landing.parent];
-        if (landing.is_quiet) {
+        if (quiet_facts_.empty()) {
+            scorer_.add(*boards[board], landing.move, Facts{});
+        } else if (landing.rows == 0 && landing.spin == Spin::None) {
             scorer_.add(*boards[board], landing.move, quiet_facts_[board]);
         } else {
-            scorer_.add(*boards[board], counters[board], landing.move, {landing.spin});
+            const Outcome outcome = outcome_of(*boards[board], landing.move, landing.spin, landing.rows);
+            scorer_.add(*boards[board], landing.move, scorer_.after(counters[board], outcome).facts);
         }
     }
     const std::span<const Score> scores = scorer_.score_in_full();
@@ -127,8 +133,8 @@ void PlacementRanker::rank_implied(BoardList boards, std::span<const PieceSet> p
             if (best == kIllegal) continue;
             Tally& tally = tallies_[index_of(piece)][i];
             tally.best = std::max(tally.best, whole(best, i));
-            const std::uint64_t barred = barred_[index_of(piece)][i];
-            tally.legal += context_.term_table.drops(piece).count - (barred == 0 ? 0 : std::popcount(barred));
+            tally.legal += context_.term_table.drops(piece).count;
+            for (std::uint64_t barred = barred_[index_of(piece)][i]; barred != 0; barred &= barred - 1) --tally.legal;
         }
     }
     for (const Candidate& drop : drops_.kept()) {

@@ -30,6 +30,7 @@ SearchContext::SearchContext(const Kernels& kernels_to_use, const TermTable& tab
                              MoveScope scope, const Scorer* other)
     : kernels(kernels_to_use),
       term_table(table_to_use),
+      bare_table(table_to_use.field(), {}),
       other_scorer(other),
       rules(std::move(rules_to_use)),
       moves_(scope.moves_under(rules)),
@@ -80,7 +81,7 @@ bool SearchContext::is_classic(BoardList boards, int ply) const {
 
 LandingQuery SearchContext::query_at(int ply) const {
     if (ply >= reach_plies_) return {true, implied_};
-    if (moves_ == MoveSet::Reach) return {false, Implied::None, implied_ == Implied::QuietDrops};
+    if (moves_ == MoveSet::Reach) return {false, Implied::None};
     return {false, implied_};
 }
 

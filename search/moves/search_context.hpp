@@ -52,6 +52,7 @@ public:
 
     const Kernels& kernels;
     const TermTable& term_table;
+    const TermTable bare_table;        ///< The same field without terms, for listing drops.
     const Scorer* const other_scorer;  ///< As BotScorer::other.
     const Rules rules;
 

@@ -36,8 +36,9 @@ struct Analysis {
     std::string_view stopped{};
     /// The moves that it plans for the known pieces, `best` first, if the search keeps them.
     std::vector<RatedMove> line{};
+    std::int64_t spared = 0;  ///< As in Decision.
 
-    Decision decision() const { return {best.move, evaluations, best.flags}; }
+    Decision decision() const { return {best.move, evaluations, best.flags, Loss::None, spared}; }
 };
 
 using OnDepth = std::function<void(const Analysis&)>;

@@ -3,6 +3,7 @@
 #include <list>
 #include <set>
 
+#include "kernels/lanes.hpp"
 #include "kernels/reference/grid.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
@@ -116,14 +117,56 @@ void check_place(const TermTable& term_table, const std::vector<Board>& boards, 
     }
 }
 
+/// The kernels that play each board's best drop: in place, and in lanes. best[i] is that of boards[i].
+void check_playing(const TermTable& term_table, const std::vector<Board>& boards, Piece piece,
+                   std::span<const Candidate> best, const std::uint8_t* legal) {
+    const int width = term_table.field().width;
+    const int tallest = std::ranges::max(boards, {}, &Board::height).height();
+    std::vector<Board> expected = boards;
+    std::vector<Stack> stacks;
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+        stacks.push_back(Stack::of(expected[i], width, legal[i] > 0 ? expected[i].play(best[i].move, width) : 0));
+    }
+    for (const Isa isa : available_isas()) {
+        INFO(name_of(isa) << ", playing");
+        const Kernels& kernels = kernels_for(isa);
+        std::vector<Board> children = boards;
+        std::vector<Board*> list(boards.size());
+        std::ranges::transform(children, list.begin(), [](Board& board) { return &board; });
+        std::vector<PlayedDrop> played(boards.size());
+        kernels.play_best(term_table, list, tallest, piece, played.data());
+        REQUIRE((children == expected));
+        for (std::size_t i = 0; i < boards.size(); ++i) {
+            if (played[i].drop.move != best[i].move || played[i].drop.legal != legal[i] || played[i].stack != stacks[i])
+                FAIL("board " << i);
+        }
+
+        const auto count = std::min<std::size_t>(kernels.lanes, boards.size());
+        const auto are_low = [&](const std::vector<Board>& some) {
+            return std::ranges::max(std::span(some).first(count), {}, &Board::height).height() <= kTallest16;
+        };
+        LaneBoards lanes;
+        LaneDrops drops;
+        REQUIRE(kernels.in_lanes.gather(term_table.field(), std::span(pointers_to(boards).data(), count), lanes) ==
+                are_low(boards));
+        if (!are_low(boards)) continue;
+        REQUIRE(kernels.in_lanes.rank(term_table, lanes, PieceSet::of(piece), true, &drops) == are_low(expected));
+        for (std::size_t i = 0; i < count; ++i) {
+            if (drops.best[i] != best[i].score || drops.legal[i] != legal[i]) FAIL("lane " << i);
+        }
+    }
+}
+
 void check_kernels(const TermTable& term_table, const std::vector<Board>& boards, PieceSet pieces, int keep) {
     std::vector<Score> expected_best;
     std::vector<std::uint8_t> expected_legal;
     std::vector<Candidate> expected_kept;
     for (const Piece piece : pieces) {
+        std::vector<Candidate> bests;
         for (int parent = 0; parent < std::ssize(boards); ++parent) {
             const std::vector<Candidate> drops = reference_drops(term_table, boards[parent], piece, parent);
             const Candidate best = drops.empty() ? Candidate{} : drops.front();
+            bests.push_back(best);
             expected_best.push_back(best.score);
             expected_legal.push_back(static_cast<std::uint8_t>(drops.size()));
             std::copy_n(drops.begin(), std::min<std::size_t>(keep, drops.size()), std::back_inserter(expected_kept));
@@ -134,6 +177,7 @@ void check_kernels(const TermTable& term_table, const std::vector<Board>& boards
                 REQUIRE(std::tuple(lone.move.code, lone.legal) == std::tuple(best.move.code, std::ssize(drops)));
             }
         }
+        check_playing(term_table, boards, piece, bests, &expected_legal[expected_legal.size() - boards.size()]);
     }
     sort_by_parent_and_move(expected_kept);
 
@@ -178,6 +222,31 @@ TEST_CASE("every ISA scores, ranks and places as the reference does on every siz
 TEST_CASE("every ISA agrees with the reference on full and part-filled batches", "[emulated][long]") {
     Dice dice(1);
     for (std::uint64_t seed = 1; seed <= 40; ++seed) check_random_case(seed, dice.roll(4, 11), dice.roll(4, 30), 100);
+}
+
+TEST_CASE("drops that clear the lowest row are scored as the reference does, under each tracked feature",
+          "[emulated]") {
+    Dice dice(4);
+    const Field field{7, 9};
+    std::vector<Board> boards(13);
+    for (Board& board : boards) {
+        board = random_board(dice, field, 4);
+        const int gap = dice.roll(0, field.width - 1);
+        const int end = gap + dice.roll(1, 4);
+        for (int x = 0; x < field.width; ++x) board.columns[x] = x >= gap && x < end ? 0 : board.columns[x] | 1U;
+    }
+    // Points too large for 16 bits.
+    std::array<Score, 28> curve;
+    for (Score& point : curve) point = dice.roll(-900'000, 900'000);
+    for (const FeatureInfo& info : feature_catalogue()) {
+        if (!is_tracked(info.feature) && info.feature != Feature::PieceCleared && info.feature != Feature::HoleCover)
+            continue;
+        INFO(info.name);
+        std::array terms = {Term{{info.feature}, 70'001}};
+        if (is_itemised(info.feature)) terms[0].curve = curve;
+        const Moment moment = info.feature == Feature::AggregateHeight ? Moment::BeforeClear : Moment::AfterClear;
+        check_kernels(TermTable(field, terms, moment), boards, PieceSet::all(), kMaxDrops);
+    }
 }
 
 /// Scores a drop on each board, with random facts. Adds the reference's values to `seen`.

@@ -56,6 +56,8 @@ std::multiset<Reached> found_by_kernel(Isa isa, const ReachTable& reach_table, c
     LandingList list;
     std::multiset<Reached> found;
     for (const Landing& one : list.find(kernels_for(isa), reach_table, pointers_to(boards), query, barred.data())) {
+        if (one.rows != Board(boards[one.parent]).play(one.move, reach_table.field.width))
+            FAIL("the rows cleared differ");
         found.emplace(one.parent, one.move.code, static_cast<int>(one.spin), one.is_drop);
     }
     for (int parent = 0; query.implied != Implied::None && parent < std::ssize(boards); ++parent) {

@@ -2,10 +2,12 @@
 #include <algorithm>
 
 #include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/rules_file.hpp"
 #include "experiments/system/machine.hpp"
 #include "kernels/reference/grid.hpp"
 #include "search/base/error.hpp"
 #include "search/expectimax/searcher.hpp"
+#include "search/game/game.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 
@@ -161,6 +163,38 @@ TEST_CASE("an exact search that spans several batches gives the naive values") {
     Position position;
     position.pieces.push_back(Piece::S);
     check_against_naive(spec, rules, position);
+}
+
+TEST_CASE("searches that stay in lanes give the naive values, even where stacks die or outgrow them", "[threads]") {
+    Dice dice(11);
+    for (const Field field : {Field{10, 20}, Field{10, 5}, Field{6, 13}, Field{5, 4, Overflow::After}}) {
+        for (const char* bot : {"dellacherie", "mino"}) {
+            INFO(bot << " on " << field.width << "x" << field.height);
+            Rules rules;
+            rules.field = field;
+            BotSpec spec = load_bot(bot).bot;
+            spec.search.death = -500;
+            const Position position = random_position(dice, field, 2, field.height == 13 ? 9 : 3);
+            spec.search.depth = 2;
+            spec.search.widths = {kKeepAll};
+            check_against_naive(spec, rules, position);
+            spec.search.depth = 4;
+            spec.search.widths = {8, 4, 1};
+            spec.search.samples = {2};
+            check_against_naive(spec, rules, position);
+        }
+    }
+}
+
+TEST_CASE("equal boards under a hold are searched once, and still counted") {
+    const Rules rules = load_rules("guideline");
+    BotSpec spec = load_bot("dt20").bot;
+    spec.search.depth = 5;
+    const Game game = GameLoop(rules).start({});
+    Decision decision;
+    ExpectimaxSearcher(spec, rules, best_isa()).choose(std::array{&game.position}, {&decision, 1});
+    CHECK(decision.spared > 0);
+    CHECK(std::cmp_less(decision.spared, decision.evaluations));
 }
 
 struct Batch {

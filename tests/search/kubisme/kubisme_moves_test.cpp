@@ -23,7 +23,11 @@ std::vector<Found> generated(const Rules& rules, const Board& board, Piece piece
 class PlainPathSearch {
 public:
     PlainPathSearch(const Rules& rules, const Board& board, Piece piece)
-        : states_(rules.movement.states(piece)), board_(board), piece_(piece) {}
+        : states_(rules.movement.states(piece)),
+          board_(board),
+          piece_(piece),
+          width_(rules.field.width),
+          spawn_x_(rules.movement.spawn(rules.field).x) {}
 
     std::vector<Found> run() {
         const int top = board_.height();
@@ -32,13 +36,13 @@ public:
         while (lowest > 0 && passes(lowest - 1)) --lowest;
         int last = is_endgame && lowest < top ? lowest : 19;
         for (int y = 19; y >= lowest; --y) {
-            for (int x = 0; x < 10; ++x) {
+            for (int x = 0; x < width_; ++x) {
                 if (board_.filled(x, y) || (!is_endgame && board_.columns[x] >> y == 0)) continue;
                 targets_.insert({x, y});
                 if (!is_endgame) last = y;
             }
         }
-        push({0, 4, std::min(19, top + 1)});
+        push({0, spawn_x_, std::min(19, top + 1)});
         while (!stack_.empty()) {
             const Place place = stack_.back();
             stack_.pop_back();
@@ -52,8 +56,8 @@ private:
     using Place = std::array<int, 3>;  ///< The state, and the origin's x and y.
 
     bool passes(int y) const {
-        const auto through = [&](int x) { return x < 10 && !board_.filled(x, y) && !board_.filled(x, y + 1); };
-        for (int x = 0; x < 10; ++x) {
+        const auto through = [&](int x) { return x < width_ && !board_.filled(x, y) && !board_.filled(x, y + 1); };
+        for (int x = 0; x < width_; ++x) {
             if (through(x) && (piece_ == Piece::I || through(x + 1))) return true;
         }
         return false;
@@ -69,7 +73,7 @@ private:
     }
     bool fits(Place place) const {
         return std::ranges::all_of(cells(place), [&](Cell cell) {
-            return cell.x >= 0 && cell.x < 10 && cell.y >= 0 && !board_.filled(cell.x, cell.y);
+            return cell.x >= 0 && cell.x < width_ && cell.y >= 0 && !board_.filled(cell.x, cell.y);
         });
     }
 
@@ -97,6 +101,8 @@ private:
     States states_;
     Board board_;
     Piece piece_;
+    int width_;
+    int spawn_x_;
     std::set<Cell> targets_;
     std::set<Place> marked_;
     std::vector<Place> stack_;
@@ -118,15 +124,20 @@ TEST_CASE("Kubisme has 9 drops of an O, 17 of an I, S or Z and 34 of the others,
 }
 
 TEST_CASE("Kubisme's paths into holes and in the endgame are those of a plain search, in the same order") {
-    const Rules rules = load_rules("blockbattle");
+    Rules rules = load_rules("blockbattle");
     Dice dice(3);
     std::array<std::size_t, 2> paths_seen{};
     for (int round = 0; round < 600; ++round) {
+        rules.field.width = round % 6 == 5 ? dice.roll(11, kMaxWidth) : 10;
         const Board board = random_board(dice, rules.field, dice.chance(50) ? 8 : 20);
         const Piece piece = dice.piece();
         INFO("round " << round);
         const bool is_endgame = board.height() > 16;
         std::vector<Found> found = generated(rules, board, piece);
+        std::vector<Found> in_any_order;
+        kubisme::generate(ReachTable(rules.movement, rules.field, piece), board, false, in_any_order,
+                          kubisme::Order::Any);
+        REQUIRE(std::ranges::is_permutation(in_any_order, found));
         REQUIRE(std::ranges::is_sorted(found, {}, &Found::is_drop));
         const std::size_t drops = std::erase_if(found, [](Found one) { return one.is_drop; });
         REQUIRE((drops == 0) == is_endgame);
