@@ -28,7 +28,7 @@ std::vector<Position> positions_on(const Terrain& terrain, const Rules& rules) {
     while (positions.size() < 24) {
         const Turn& turn = loop.play_round(bot, std::array{&game})[0];
         if (turn.died) {
-            GameLoop::restart(game);
+            GameLoop::restart(game, rules);
         } else if (turn.stack.height >= terrain.lowest && turn.stack.height <= terrain.highest &&
                    game.position.move_number % 37 == 0) {
             positions.push_back(game.position);

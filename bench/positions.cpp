@@ -29,7 +29,7 @@ Sample play_for(int lane_bits, bool clearing_moves_only) {
         const Board board = game.position.board;
         const Turn turn = loop.play_round(bot, games)[0];
         if (turn.died) {
-            GameLoop::restart(game);
+            GameLoop::restart(game, rules);
         } else if (lane_bits_for(board) == lane_bits && (turn.cleared > 0 || !clearing_moves_only)) {
             sample.boards.push_back(board);
             sample.moves.push_back(turn.move);

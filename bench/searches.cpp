@@ -37,7 +37,7 @@ Work play(const Bot& bot, int first_stream, int streams, int pieces) {
     for (int piece = 0; piece < pieces; ++piece) {
         for (int i = 0; const Turn& turn : loop.play_round(bot, list)) {
             work += {turn.evaluations, static_cast<std::uint64_t>(turn.cleared)};
-            if (turn.died) GameLoop::restart(games[i]);
+            if (turn.died) GameLoop::restart(games[i], {});
             ++i;
         }
     }

@@ -25,7 +25,7 @@ foreach(net IN LISTS nets)
 endforeach()
 file(CONFIGURE OUTPUT embedded/embedded_nets.inc CONTENT "@entries@" @ONLY)
 
-minolab_sources(sources io system statistics formats runner player survival exact learning regret speed live arena tuning claims)
+minolab_sources(sources io system statistics formats runner outside player survival exact learning regret speed live arena tuning claims)
 minolab_library(experiments ${sources} tasks.cpp)
 target_include_directories(minolab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(minolab_experiments

@@ -2,7 +2,7 @@ minolab_library(kernels feature.cpp isa.cpp reach_table.cpp scalar_features.cpp 
 
 if(MINOLAB_TESTS)
   add_library(minolab_reference STATIC reference/features.cpp reference/grid.cpp reference/net.cpp
-              reference/piece_features.cpp reference/reach.cpp reference/row_features.cpp)
+              reference/piece_features.cpp reference/reach.cpp reference/row_features.cpp reference/slot_features.cpp)
   target_link_libraries(minolab_reference PUBLIC minolab_kernels PRIVATE minolab_options)
 endif()
 
@@ -26,7 +26,7 @@ function(minolab_add_isa name enum arch bytes)
   target_compile_definitions(minolab_kernels PRIVATE MINOLAB_HAS_${upper_name})
   set(target minolab_kernels_${name})
   add_library(${target} OBJECT simd/best_drop.cpp simd/net.cpp simd/packed.cpp simd/place.cpp simd/play.cpp
-              simd/rank_drops.cpp simd/reach.cpp simd/row_survey.cpp simd/table.cpp simd/weigh_shaped.cpp)
+              simd/rank_drops.cpp simd/reach.cpp simd/row_survey.cpp simd/slot_survey.cpp simd/table.cpp simd/weigh_shaped.cpp)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # their time goes to optimising, which batches cannot share
   target_link_libraries(${target} PRIVATE minolab_options)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:minolab_kernels,INTERFACE_INCLUDE_DIRECTORIES>)

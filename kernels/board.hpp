@@ -77,6 +77,12 @@ struct Board {
     constexpr bool operator==(const Board&) const = default;
 };
 
+/// Of a board and a number that goes with it. The high bits are the well mixed ones.
+constexpr std::uint64_t hash_of(const Board& board, std::uint64_t mix) {
+    for (int x = 0; x < kMaxWidth; ++x) mix += std::rotl(board.columns[x], 6 * x + 3);
+    return (mix ^ mix >> 29U) * 0x9E3779B97F4A7C15;
+}
+
 /// The rows that lack exactly 1, 2, 3 and 4 cells, by counting the empty cells of all rows at once in binary. A column
 /// may be a word or a vector of them.
 template <class ColumnOf, class Bits = std::invoke_result_t<ColumnOf, int>>

@@ -26,6 +26,8 @@ constexpr int triangles(int width, int height) { return cells(width, height) * (
 constexpr int squares(int width, int height) { return cells(width, height) * rows(width, height); }
 constexpr int quarter_squares(int width, int height) { return squares(width, height) / 4; }
 constexpr int four_columns(int /*width*/, int height) { return rows(4, height) * 4; }
+constexpr int three_rows(int width, int /*height*/) { return 3 * width; }
+constexpr int steep_columns(int width, int /*height*/) { return 64 * width; }
 // At most every other cell of a row is a well cell.
 constexpr int half_triangles(int width, int height) { return triangles((width + 1) / 2, height); }
 
@@ -120,6 +122,30 @@ constexpr auto kCatalogue = std::to_array<FeatureInfo>({
      "the seven pieces; a curve prices each by how many of its drops leave no gap under it"},
     {Feature::SkewMisfits, "skew_misfits", Subject::Board, at_most<2>, "how many of S and Z have no such drop"},
     {Feature::EdgeHeights, "edge_heights", Subject::Board, half_rows, "sum of the heights of the two outer columns"},
+    {Feature::DoubleSlot, "double_slot", Subject::Board, at_most<1>,
+     "1 if the highest T slot is for a T-spin double, and its rows have no other hole"},
+    {Feature::TripleSlot, "triple_slot", Subject::Board, at_most<1>, "1 if it is for a T-spin triple"},
+    {Feature::SlotLacks, "slot_lacks", Subject::Board, three_rows,
+     "empty cells in that slot's rows, beside the T's own. Without those rows, the board is the cut board"},
+    {Feature::SecondSlot, "second_slot", Subject::Board, at_most<1>,
+     "1 if the cut board has a slot for a T-spin double. Its rows are then cut too"},
+    {Feature::SecondLacks, "second_lacks", Subject::Board, three_rows, "empty cells in those rows, beside the T's own"},
+    {Feature::TuckHoles, "tuck_holes", Subject::Board, cells,
+     "on the cut board: holes with two cells open to the sky on one side"},
+    {Feature::BuriedHoles, "buried_holes", Subject::Board, cells, "on the cut board: the other holes"},
+    {Feature::BuriedRows, "buried_rows", Subject::Board, rows, "on the cut board: rows with a buried hole"},
+    {Feature::BuriedCover, "buried_cover", Subject::Board, cells,
+     "on the cut board: filled cells with a buried hole anywhere below"},
+    {Feature::DigCover, "dig_cover", Subject::Board, cells,
+     "on the cut board: filled cells above the buried holes of the highest such row"},
+    {Feature::WellRows, "well_rows", Subject::Board, rows,
+     "on the cut board: the unbroken rows that lack only the well, which is the leftmost of the lowest columns"},
+    {Feature::WellPlace, "well_place", Subject::Board, columns,
+     "on the cut board: columns between the well and the nearer wall"},
+    {Feature::Roughness, "roughness", Subject::Board, cells, "on the cut board: bumpiness, with the well left out"},
+    {Feature::Steepness, "steepness", Subject::Board, steep_columns, "the same, with each step up to 8 squared"},
+    {Feature::CutTransitions, "cut_transitions", Subject::Board, edges,
+     "on the cut board: row_transitions in the rows of its stack"},
     {Feature::Attack, "attack", Subject::Move, at_most<kLargestFact>, "rows that the move sends, by the rules"},
     {Feature::Points, "points", Subject::Move, at_most<kLargestFact>, "points that the move earns, by the rules"},
     {Feature::TSpin, "t_spin", Subject::Move, at_most<2>, "1 for a mini T-spin and 2 for a full one"},

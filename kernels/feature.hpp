@@ -71,6 +71,22 @@ enum class Feature : std::uint8_t {
     FlushDrops,
     SkewMisfits,
     EdgeHeights,
+    // Those of mino-modern, which sees a board as it will be once a T has spun into its slot.
+    DoubleSlot,
+    TripleSlot,
+    SlotLacks,
+    SecondSlot,
+    SecondLacks,
+    TuckHoles,
+    BuriedHoles,
+    BuriedRows,
+    BuriedCover,
+    DigCover,
+    WellRows,
+    WellPlace,
+    Roughness,
+    Steepness,
+    CutTransitions,
     // The facts: what only the rules know. The caller works them out, and kernels weigh them like any other feature.
     Attack,
     Points,
@@ -94,6 +110,9 @@ constexpr bool is_scalar_only(Feature feature) { return static_cast<int>(feature
 constexpr bool is_fact(Feature feature) { return feature >= Feature::Attack && !is_scalar_only(feature); }
 constexpr bool is_row_feature(Feature feature) {
     return feature >= Feature::GappedRows && feature <= Feature::NearPerfectClear;
+}
+constexpr bool is_slot_feature(Feature feature) {
+    return feature >= Feature::DoubleSlot && feature <= Feature::CutTransitions;
 }
 /// The common features are copied into the kernels that use them. The others are compiled once, apart.
 constexpr bool is_common(Feature feature) { return feature <= Feature::Constant || is_fact(feature); }

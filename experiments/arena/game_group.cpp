@@ -18,7 +18,7 @@ GameResult result_of(GameGroup::Running& game) {
         for (int other = 0; other < std::ssize(match.seats); ++other) place += match.compare(other, i) > 0 ? 1 : 0;
         const Position& position = seat.game.position;
         result.seats.push_back({seat.bot, place, seat.loss, position.move_number, seat.lines, position.counters.attack,
-                                position.counters.points, seat.evaluations});
+                                position.counters.points, seat.evaluations, seat.feats});
         ++i;
     }
     return result;
@@ -46,7 +46,7 @@ Answer answer_in(std::int64_t entry) {
             {static_cast<SpecialUse::Kind>(at(24)), at(28)}};
 }
 
-MINOLAB_JSON_MEMBERS(SeatResult, entrant, place, loss, pieces, lines, attack, points, evaluations)
+MINOLAB_JSON_MEMBERS(SeatResult, entrant, place, loss, pieces, lines, attack, points, evaluations, feats)
 MINOLAB_JSON_MEMBERS(GameResult, number, rounds, winner, seats, log)
 MINOLAB_JSON_MEMBERS(GameGroup::Running, number, match, log)
 MINOLAB_JSON_MEMBERS(GameGroup::State, first, next, end, logged, running, results)
@@ -83,6 +83,7 @@ std::vector<GameResult> GameGroup::take_results() {
 
 void GameGroup::advance(Clock::time_point deadline) {
     MatchLoop loop = lineup_->loop();
+    loop.count_keys();
     std::vector<Running>& running = state_.running;
     std::vector<Match*> matches;
     while (!is_played()) {

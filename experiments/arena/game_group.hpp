@@ -25,6 +25,7 @@ struct SeatResult {
     std::int64_t attack = 0;
     std::int64_t points = 0;
     std::uint64_t evaluations = 0;
+    Feats feats{};
 };
 
 struct GameResult {

@@ -41,7 +41,7 @@ void record_round(const Rules& rules, const Seat& before, const Seat& after, Rec
     } else if (!after.is_alive()) {
         recording.recorder().set_field(board_text(position.board, rules.field.width));
     } else {
-        recording.add_garbage(position.board, after.last.received + (turn.garbage ? 1 : 0));
+        recording.add_garbage(position.board, after.last.received + turn.garbage);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "experiments/formats/game_json.hpp"
 #include "experiments/formats/match_json.hpp"
+#include "experiments/player/measures.hpp"
 #include "experiments/statistics/statistics.hpp"
 
 namespace minolab {
@@ -28,6 +29,7 @@ void add_own_results(std::span<const GameResult> set, int entrant, EntrantTotals
         ++(game.winner == entrant ? totals.wins : seat.place == 0 ? totals.draws : totals.losses);
         ++totals.endings[static_cast<int>(seat.loss)];
         totals.lines += seat.lines;
+        totals.feats.add(seat.feats);
         totals.evaluations += seat.evaluations;
         pieces += static_cast<double>(seat.pieces);
         attack += static_cast<double>(seat.attack);
@@ -51,7 +53,7 @@ void put_search(Json& json, const Entrant& entrant) {
 
 MINOLAB_JSON_MEMBERS(RatioSums, count, top, bottom, top_squares, bottom_squares, products)
 MINOLAB_JSON_MEMBERS(FixtureSums, entrants, sets, sums, products)
-MINOLAB_JSON_MEMBERS(EntrantTotals, wins, losses, draws, lines, evaluations, attack, points, endings, beat, tied)
+MINOLAB_JSON_MEMBERS(EntrantTotals, wins, losses, draws, lines, evaluations, attack, points, endings, beat, tied, feats)
 MINOLAB_JSON_MEMBERS(Standings, games, capped, entrants, cross, fixtures)
 
 std::uint64_t EntrantTotals::forfeits() const {
@@ -134,6 +136,7 @@ Json Standings::players_json(const Tournament& tournament) const {
         for (std::size_t loss = 1; loss < kLossNames.size(); ++loss) {
             if (totals.endings[loss] > 0) endings[std::string(kLossNames[loss])] = totals.endings[loss];
         }
+        json.update(feats_json(totals.feats, static_cast<std::uint64_t>(pieces), tournament.rules));
     }
     return players;
 }

@@ -15,6 +15,7 @@ struct EntrantTotals {
     // Each over the pieces played.
     RatioSums attack;
     RatioSums points;
+    Feats feats;
     std::vector<std::uint64_t> endings;  ///< By Loss.
     // By opponent: the games in which it did better, and as well.
     std::vector<std::uint64_t> beat;

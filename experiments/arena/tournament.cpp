@@ -9,6 +9,7 @@
 #include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/system/signals.hpp"
+#include "search/bots/wrappers.hpp"
 #include "search/moves/drop_ranker.hpp"
 
 namespace minolab {
@@ -42,6 +43,7 @@ Tournament Tournament::from_config(const Json& config) {
     tournament.schedule = static_cast<Schedule>(find_name(part("schedule").string(), schedule_names(), "schedule"));
     tournament.seats = read_int(part("players"), 2, kMaxPlayers);
     tournament.most_pieces = read_int(part("max_pieces"), 1, kHighestCap);
+    tournament.is_blind = config.value("blind", Json()) == true;
     return tournament;
 }
 
@@ -52,6 +54,7 @@ Json Tournament::to_config() const {
     config["schedule"] = schedule_names()[static_cast<int>(schedule)];
     config["players"] = seats;
     config["max_pieces"] = most_pieces;
+    if (is_blind) config["blind"] = true;
     for (const Entrant& entrant : entrants) {
         Json& json = config["entrants"].emplace_back();
         json["name"] = entrant.name;
@@ -83,7 +86,9 @@ Lineup::Lineup(Tournament tournament, Isa isa) : tournament_(std::move(tournamen
             const Setup setup{entrant.bot, tournament_.rules, tournament_.seed};
             refuse_endless_search(setup);
             player = std::make_unique<Player>(setup, isa);
-            contenders_.push_back({&player->bot(), entrant.bot.search.move_seconds.has_value()});
+            const Bot& bot =
+                tournament_.is_blind ? *blindfolds_.emplace_back(blindfolded(player->bot())) : player->bot();
+            contenders_.push_back({&bot, entrant.bot.search.move_seconds.has_value()});
             games_at_once_ = std::min(games_at_once_, setup.games_at_once());
         }
         if (contenders_.back().is_timed) games_at_once_ = 1;
@@ -115,7 +120,7 @@ Match Lineup::start(const MatchLoop& loop, std::uint64_t game) const {
 }
 
 void Lineup::end_game() const {
-    for (const auto& outsider : outsiders_) outsider->rest();
+    for (const auto& outsider : outsiders_) outsider->end_game();
 }
 
 }  // namespace minolab

@@ -1,7 +1,7 @@
 // Who plays whom in each numbered game, and those entrants made ready to play.
 #pragma once
 
-#include "experiments/live/protocols/outside_bot.hpp"
+#include "experiments/outside/outside_bot.hpp"
 #include "experiments/player/player.hpp"
 #include "search/game/match.hpp"
 
@@ -27,9 +27,11 @@ struct Tournament {
     Seed seed{};
     Schedule schedule = Schedule::RoundRobin;
     int seats = 2;
+    /// Whether our bots are told no more than the protocol can tell an outside one.
+    bool is_blind = false;
     int most_pieces = 2000;  ///< For each player, after which a game is a draw.
 
-    /// Reads the keys `rules`, `entrants`, `seed`, `schedule`, `players` and `max_pieces`, and checks them.
+    /// Reads the keys `rules`, `entrants`, `seed`, `schedule`, `players`, `max_pieces` and `blind`, and checks them.
     static Tournament from_config(const Json& config);
     Json to_config() const;
 
@@ -66,6 +68,7 @@ private:
     Tournament tournament_;
     std::vector<std::unique_ptr<const Player>> players_;
     std::vector<std::unique_ptr<const OutsideBot>> outsiders_;
+    std::vector<std::unique_ptr<const Bot>> blindfolds_;
     std::vector<Contender> contenders_;
     std::vector<std::vector<int>> fixtures_;
     int games_at_once_;

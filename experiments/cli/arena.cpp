@@ -6,7 +6,9 @@
 
 #include "experiments/arena/match_record.hpp"
 #include "experiments/cli/entrants.hpp"
+#include "experiments/cli/measures.hpp"
 #include "experiments/cli/output.hpp"
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
@@ -36,6 +38,7 @@ void configure(const Arguments& arguments, Json& config) {
         static_cast<Schedule>(find_name(config["schedule"].get<std::string>(), schedule_names(), "schedule"));
     tournament.seats = config["players"];
     tournament.most_pieces = config["max_pieces"];
+    tournament.is_blind = arguments.has("blind");
     config.update(tournament.to_config());
     if (!arguments.has("sprt") && (arguments.has("alpha") || arguments.has("beta"))) {
         throw InputError("--alpha and --beta need --sprt ELO0,ELO1");
@@ -56,19 +59,6 @@ std::set<std::uint64_t> games_to_record(const Arguments& arguments) {
     if (games.size() > kMostRecordedGames)
         throw InputError(fmt::format("--record-games: give at most {}", kMostRecordedGames));
     return games;
-}
-
-/// A command runs only if the user has typed it, or has vouched for the file that holds it.
-void check_commands(const Tournament& tournament, const Arguments& arguments) {
-    for (const Entrant& entrant : tournament.entrants) {
-        if (!entrant.outside || arguments.has("allow_commands")) continue;
-        const auto is_typed = [&](const std::string& bot) {
-            return outside_command_in(bot) == entrant.outside->command;
-        };
-        if (std::ranges::any_of(arguments.all("bot"), is_typed)) continue;
-        throw InputError(fmt::format("it would run the command {}; if you trust the file, give --allow-commands",
-                                     in_quotes(entrant.outside->command)));
-    }
 }
 
 ArenaGoal goal_of(const Json& config, const Lineup& lineup) {
@@ -92,7 +82,6 @@ ArenaGoal goal_of(const Json& config, const Lineup& lineup) {
 
 Json run(Json& config, Session& session) {
     const Tournament tournament = Tournament::from_config(config);
-    check_commands(tournament, session.arguments());
     const auto lineup = std::make_shared<const Lineup>(tournament, session.isa());
     ArenaGoal goal = goal_of(config, *lineup);
     goal.logged = games_to_record(session.arguments());
@@ -123,13 +112,6 @@ std::string elo_interval_text(const Json& interval) {
     return signed_text(interval[0]) + (interval[1].is_null() ? " or more" : " to " + signed_text(interval[1]));
 }
 
-std::string rate_text(const Json& rate, const Json& interval) {
-    if (rate.is_null()) return "-";
-    const double value = rate;
-    return interval[1].is_null() ? fmt::format("{:.3f}", value)
-                                 : fmt::format("{:.3f} ± {:.3f}", value, interval[1].get<double>() - value);
-}
-
 std::string players_text(const Json& result) {
     const bool has_points = !result["config"]["rules"]["points"].is_null();
     std::vector<TextRow> rows = {
@@ -144,6 +126,17 @@ std::string players_text(const Json& result) {
         if (has_points) rows.back().push_back(rate_text(player["points_per_piece"], player["points_interval"]));
     }
     return text_table(rows, 2);
+}
+
+std::string measures_text(const Json& result) {
+    if (!has_feats(result["config"]["rules"])) return "";
+    std::vector<TextRow> rows = {measure_titles()};
+    rows[0].insert(rows[0].begin(), "in 1,000 pieces");
+    for (const Json& player : result["players"]) {
+        rows.push_back(measure_cells(player));
+        rows.back().insert(rows.back().begin(), std::to_string(rows.size() - 1));
+    }
+    return "\n" + text_table(rows, 1);
 }
 
 std::string pairings_text(const Json& result) {
@@ -189,10 +182,11 @@ std::string notes_text(const Json& result) {
 
 std::string text(const Json& result) {
     const Json& config = result["config"];
-    return fmt::format("{} {}, {} players a game, seed {}; {}\n\n{}{}\n{} games in {}; {}",
+    return fmt::format("{} {}, {} players a game, seed {}{}; {}\n\n{}{}\n{} games in {}; {}",
                        printable(config["rules"]["name"].get<std::string>()),
                        config["rules"]["size"].get<std::string>(), config["players"].dump(), config["seed"].dump(),
-                       machine_text(result["machine"]), players_text(result), pairings_text(result),
+                       config.value("blind", Json()) == true ? ", blind" : "", machine_text(result["machine"]),
+                       players_text(result) + measures_text(result), pairings_text(result),
                        with_commas(result["games"]), brief_time(result["seconds"]), notes_text(result));
 }
 
@@ -200,41 +194,40 @@ std::string text(const Json& result) {
 
 Command command() {
     using Text = std::string_view;
-    return {
-        .name = "arena",
-        .summary = "Rank bots by playing them against each other: Elo with intervals, or an SPRT verdict.",
-        .examples = {"minolab arena --bot dellacherie --bot dt20 --games 1000",
-                     "minolab arena --bot dt20 --depths 1..4 --time 1m --report depth.html",
-                     "minolab arena --bot dt20@depth=2 --bot dt20 --sprt 0,20",
-                     "minolab arena --bot bcts@depth=3 --bot \"tbp:./cold-clear-2\" --games 20"},
-        .setups = Setups::Grid,
-        .may_change = {"games", "time"},
-        .flags = {{"games", "N", "in all (default: 100 for each pairing; with --sprt, at most 100,000)",
-                   [](Text text) { return Json(parse_count(text, 0)); }},
-                  {"time", "T", "such as 30s, 5m or 8h", time_flag},
-                  {"depths", "LIST", "enter each bot at each of these, such as 1..4 or 1,2,4"},
-                  {"schedule", "round-robin|gauntlet", "all meet all (default), or the first bot meets the others",
-                   [](Text text) { return Json(schedule_names()[find_name(text, schedule_names(), "schedule")]); },
-                   "round-robin"},
-                  {"players", "N", "in each game; 2 (default) to 6",
-                   [](Text text) { return Json(parse_int(text, 2, kMaxPlayers)); }, "2"},
-                  {"max_pieces", "N", "a game is a draw after this many for each player (default: 2000)",
-                   [](Text text) { return Json(parse_count(text, 1, Tournament::kHighestCap)); }, "2000"},
-                  {"sprt", "ELO0,ELO1", "play until the first of two bots is shown to lead by the one or the other",
-                   parse_sprt},
-                  {"alpha", "P", "the chance of wrongly accepting ELO1 (default: 0.05)", parse_error_rate, "0.05"},
-                  {"beta", "P", "the chance of wrongly accepting ELO0 (default: 0.05)", parse_error_rate, "0.05"},
-                  {"tbp_move_time", "T", "how long a --bot \"tbp:COMMAND\" thinks (default: --move-time, else 10ms)"},
-                  {"tbp_timeout", "T", "how long it may then stay silent before it forfeits (default: 5s)"},
-                  {"tbp_any_rules", "", "let it play under rules that the protocol cannot tell it, such as no hold"},
-                  {"list_games", "N", "list the outcomes of the first N games in the JSON (default: 100)",
-                   [](Text text) { return Json(parse_count(text, 0, 100'000)); }, "100"},
-                  {"record", "FILE", "save the result with the moves of some games, for `minolab report`"},
-                  {"record_games", "LIST", "which games, such as 1,2,517 (default: 1)"}},
-        .configure = configure,
-        .run = run,
-        .text = text,
-        .csv_rows = [](const Json& result) { return result["players"]; }};
+    return {.name = "arena",
+            .summary = "Rank bots by playing them against each other: Elo with intervals, or an SPRT verdict.",
+            .examples = {"minolab arena --bot dellacherie --bot dt20 --games 1000",
+                         "minolab arena --bot dt20 --depths 1..4 --time 1m --report depth.html",
+                         "minolab arena --bot dt20@depth=2 --bot dt20 --sprt 0,20",
+                         "minolab arena --bot bcts@depth=3 --bot \"tbp:./cold-clear-2\" --games 20"},
+            .setups = Setups::Grid,
+            .may_change = {"games", "time"},
+            .flags = with_outside_flags(
+                {{"games", "N", "in all (default: 100 for each pairing; with --sprt, at most 100,000)",
+                  [](Text text) { return Json(parse_count(text, 0)); }},
+                 {"time", "T", "such as 30s, 5m or 8h", time_flag},
+                 {"depths", "LIST", "enter each bot at each of these, such as 1..4 or 1,2,4"},
+                 {"schedule", "round-robin|gauntlet", "all meet all (default), or the first bot meets the others",
+                  [](Text text) { return Json(schedule_names()[find_name(text, schedule_names(), "schedule")]); },
+                  "round-robin"},
+                 {"players", "N", "in each game; 2 (default) to 6",
+                  [](Text text) { return Json(parse_int(text, 2, kMaxPlayers)); }, "2"},
+                 {"max_pieces", "N", "a game is a draw after this many for each player (default: 2000)",
+                  [](Text text) { return Json(parse_count(text, 1, Tournament::kHighestCap)); }, "2000"},
+                 {"sprt", "ELO0,ELO1", "play until the first of two bots is shown to lead by the one or the other",
+                  parse_sprt},
+                 {"alpha", "P", "the chance of wrongly accepting ELO1 (default: 0.05)", parse_error_rate, "0.05"},
+                 {"beta", "P", "the chance of wrongly accepting ELO0 (default: 0.05)", parse_error_rate, "0.05"},
+                 {"blind", "",
+                  "hide pending garbage and the opponents from our bots, as the protocol does from outside ones"},
+                 {"list_games", "N", "list the outcomes of the first N games in the JSON (default: 100)",
+                  [](Text text) { return Json(parse_count(text, 0, 100'000)); }, "100"},
+                 {"record", "FILE", "save the result with the moves of some games, for `minolab report`"},
+                 {"record_games", "LIST", "which games, such as 1,2,517 (default: 1)"}}),
+            .configure = configure,
+            .run = run,
+            .text = text,
+            .csv_rows = [](const Json& result) { return result["players"]; }};
 }
 
 }  // namespace minolab::commands::arena

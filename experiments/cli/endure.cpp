@@ -4,6 +4,7 @@
 
 #include "experiments/cli/goals.hpp"
 #include "experiments/cli/output.hpp"
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/survival/endurance.hpp"
@@ -35,22 +36,22 @@ std::string text(const Json& result) {
 }  // namespace
 
 Command command() {
-    return {
-        .name = "endure",
-        .summary = "Play on to a number of lines or a time, starting again after each death.",
-        .examples = {"minolab endure --lines 1M",
-                     "minolab endure --bot dt20 --streams 1024 --time 8h --checkpoint night.ckpt",
-                     "mpirun --bind-to none -n 4 minolab endure --streams 4096 --lines 1e9"},
-        .setups = Setups::One,
-        .may_change = {"lines", "time"},
-        .flags = {{"lines", "N", "in all, shared evenly among the streams (default: 1M, without --time)", count_flag},
-                  {"time", "T", "such as 30s, 5m or 8h", time_flag},
-                  {"streams", "K", "independent piece streams; hundreds fill the lanes and cores (default: 1)",
-                   streams_flag, "1"},
-                  keep_deaths_flag()},
-        .configure = configure,
-        .run = run,
-        .text = text};
+    return {.name = "endure",
+            .summary = "Play on to a number of lines or a time, starting again after each death.",
+            .examples = {"minolab endure --lines 1M",
+                         "minolab endure --bot dt20 --streams 1024 --time 8h --checkpoint night.ckpt",
+                         "mpirun --bind-to none -n 4 minolab endure --streams 4096 --lines 1e9"},
+            .setups = Setups::One,
+            .may_change = {"lines", "time"},
+            .flags = with_outside_flags(
+                {{"lines", "N", "in all, shared evenly among the streams (default: 1M, without --time)", count_flag},
+                 {"time", "T", "such as 30s, 5m or 8h", time_flag},
+                 {"streams", "K", "independent piece streams; hundreds fill the lanes and cores (default: 1)",
+                  streams_flag, "1"},
+                 keep_deaths_flag()}),
+            .configure = configure,
+            .run = run,
+            .text = text};
 }
 
 }  // namespace minolab::commands::endure

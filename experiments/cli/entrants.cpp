@@ -4,40 +4,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
-#include "experiments/live/protocols/tbp_messages.hpp"
-#include "experiments/system/progress.hpp"
 
 namespace minolab {
 namespace {
-
-constexpr std::string_view kOutsidePrefix = "tbp:";
-
-Entrant outside_entrant(const std::string& command, const Arguments& arguments) {
-    if (trim(command).empty()) throw InputError("--bot: tbp: needs a command, as in --bot \"tbp:./cold-clear-2\"");
-    OutsideSpec spec{command};
-    const auto read = [&](const char* flag, double& seconds) {
-        if (const auto text = arguments.find(flag))
-            seconds = at_place(flag_named(flag), [&] { return parse_seconds(*text); });
-    };
-    read("move_time", spec.move_seconds);
-    read("tbp_move_time", spec.move_seconds);
-    read("tbp_timeout", spec.timeout_seconds);
-    return {std::string(kOutsidePrefix) + command, {}, spec};
-}
-
-void check_fair_to_outsiders(const Rules& rules, const Arguments& arguments) {
-    tbp::require_columns(rules.field);
-    const std::string untold = join(tbp::untold_in(rules));
-    if (untold.empty()) return;
-    const std::string why = fmt::format("these rules have {}, which the protocol cannot tell an outside bot", untold);
-    if (!arguments.has("tbp_any_rules"))
-        throw InputError(why + "; play plain guideline rules, or insist with --tbp-any-rules");
-    tell("warning: " + why);
-}
 
 /// The bot's name, and its depth or budget and other options where they tell it from the others.
 std::string entrant_name(const BotSpec& bot, const std::vector<Setup>& setups) {
@@ -64,11 +38,6 @@ void number_namesakes(std::vector<Entrant>& entrants) {
 
 }  // namespace
 
-std::optional<std::string> outside_command_in(const std::string& bot) {
-    if (!same_name(std::string_view(bot).substr(0, kOutsidePrefix.size()), kOutsidePrefix)) return std::nullopt;
-    return bot.substr(kOutsidePrefix.size());
-}
-
 Tournament resolve_entrants(const Arguments& arguments) {
     for (const Flag& flag : game_flags()) {
         if (arguments.all(flag.name).size() <= 1) continue;
@@ -93,7 +62,8 @@ Tournament resolve_entrants(const Arguments& arguments) {
     Tournament tournament{setups.front().rules, {}, setups.front().seed};
     for (auto next = setups.begin(); const std::string& bot : bots) {
         if (const std::optional<std::string> command = outside_command_in(bot)) {
-            tournament.entrants.push_back(outside_entrant(*command, arguments));
+            const BotSpec outside = outside_bot_for(*command, arguments);
+            tournament.entrants.push_back({outside.name, {}, outside.outside});
             continue;
         }
         for (std::size_t i = 0; i < each; ++i, ++next)

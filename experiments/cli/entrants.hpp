@@ -6,9 +6,6 @@
 
 namespace minolab {
 
-/// What follows tbp: in a --bot, if it begins so.
-std::optional<std::string> outside_command_in(const std::string& bot);
-
 /// The rules, the seed, and an entrant for each --bot and each combination of the bot options that were repeated.
 Tournament resolve_entrants(const Arguments& arguments);
 

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/command_line.hpp"
-#include "experiments/cli/entrants.hpp"
 #include "experiments/cli/output.hpp"
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/io/document.hpp"
@@ -76,7 +76,7 @@ void check_outputs(const Arguments& arguments) {
 Json single_row(const Json& result) {
     Json row;
     for (const auto& member : result.items()) {
-        const bool is_plain = member.value().is_primitive() || member.key() == "interval";
+        const bool is_plain = member.value().is_primitive() || member.key().ends_with("interval");
         if (is_plain && member.key() != "format" && member.key() != "command") row[member.key()] = member.value();
     }
     return Json::array({row});
@@ -129,6 +129,7 @@ ExitStatus run_command(const std::vector<std::string>& words, const Cluster* clu
     const Command& command = *invocation.command;
     const Arguments& arguments = invocation.arguments;
 
+    refuse_outside_bots_unless_taken(command, arguments);
     const MachineRequest request = machine_request(arguments);
     const Isa isa = request.isa_here();
     if (command.perform != nullptr) return perform(command, arguments, isa, request.threads_here(cluster));

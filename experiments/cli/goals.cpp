@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/measures.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/formats/bot_file.hpp"
@@ -113,24 +114,24 @@ std::string counts_text(const Json& result) {
     const auto rate = [&](const char* key) { return brief_or_dash(result[key].get<double>() / seconds) + "/s"; };
     const Json& clears = result["clears"];
     const std::uint64_t done = result["machine"].value("evaluations_done", result["evaluations"]);
-    const std::string counts =
-        text_table({{"lines", count("lines"), rate("lines")},
-                    {"pieces", count("pieces"), rate("pieces")},
-                    {"evaluations", count("evaluations"), rate("evaluations")},
-                    {"  really done", with_commas(done), brief_or_dash(static_cast<double>(done) / seconds) + "/s"},
-                    {"deaths", count("deaths")},
-                    {"longest game, lines", count("longest_game")},
-                    {"empty boards", count("empty_boards")},
-                    {"singles", with_commas(clears[1])},
-                    {"doubles", with_commas(clears[2])},
-                    {"triples", with_commas(clears[3])},
-                    {"tetrises", with_commas(clears[4])},
-                    {"mean stack height", brief_or_dash(result["mean_height"])},
-                    {"mean holes", brief_or_dash(result["mean_holes"])},
-                    {"checksum", result["checksum"]},
-                    {"time", brief_time(seconds)}},
-                   1);
-    return counts + "\n" + heights_text(result["heights"]);
+    std::vector<TextRow> rows = {
+        {"lines", count("lines"), rate("lines")},
+        {"pieces", count("pieces"), rate("pieces")},
+        {"evaluations", count("evaluations"), rate("evaluations")},
+        {"  really done", with_commas(done), brief_or_dash(static_cast<double>(done) / seconds) + "/s"},
+        {"deaths", count("deaths")},
+        {"longest game, lines", count("longest_game")},
+        {"empty boards", count("empty_boards")},
+        {"singles", with_commas(clears[1])},
+        {"doubles", with_commas(clears[2])},
+        {"triples", with_commas(clears[3])},
+        {"tetrises", with_commas(clears[4])},
+        {"mean stack height", brief_or_dash(result["mean_height"])},
+        {"mean holes", brief_or_dash(result["mean_holes"])}};
+    std::ranges::copy(measure_rows(result, result["config"]["rules"]), std::back_inserter(rows));
+    rows.push_back({"checksum", result["checksum"]});
+    rows.push_back({"time", brief_time(seconds)});
+    return text_table(rows, 1) + "\n" + heights_text(result["heights"]);
 }
 
 std::string lifetime_text(const Json& result) {

@@ -8,6 +8,7 @@
 #include "experiments/io/numbers.hpp"
 #include "kernels/board.hpp"
 #include "reports/text/text.hpp"
+#include "search/beam/widths.hpp"
 
 namespace minolab {
 namespace {
@@ -65,9 +66,18 @@ std::string interval_text(const Json& interval) {
 std::string setup_text(const Json& config) {
     const Json& search = config["bot"]["search"];
     const Json& rules = config["rules"];
-    std::string text = fmt::format("{}, depth {}", option_text(config["bot"]["name"]), option_text(search["depth"]));
-    if (search["depth"] > 1) text += ", widths " + option_text(search["widths"]);
-    if (search["search"] == "focused") {
+    const Json outside = config["bot"].value("outside", Json());
+    std::string text = fmt::format(
+        "{}, {}", option_text(config["bot"]["name"]),
+        outside.is_null() ? "depth " + option_text(search["depth"]) : brief_time(outside["move_time"]) + " a move");
+    const bool is_beam = search["search"] == "beam";
+    if (search["depth"] > 1 && !is_beam) text += ", widths " + option_text(search["widths"]);
+    if (is_beam) {
+        text += search["nodes"].is_null() && search["move_time"].is_null()
+                    ? fmt::format(", a beam of {}", search["beam_width"].is_null() ? beam::kDefaultWidth
+                                                                                   : search["beam_width"].get<int>())
+                    : ", a beam";
+    } else if (search["search"] == "focused") {
         text += ", focused";
     } else if (search["depth"] > rules["preview"].get<int>() + 1) {
         text += ", samples " + option_text(search["samples"]) + (search["sampling"] == "corrected" ? " corrected" : "");

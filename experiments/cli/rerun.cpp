@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
@@ -77,10 +78,8 @@ const Command& command_of(Json& saved) {
         std::ranges::find(all_commands(), lower_case(saved["command"].get<std::string>()), &Command::name);
     if (command != all_commands().end() && !command->live_rules.empty())
         throw InputError("it was played live against others, so it cannot repeat");
-    // The arena decides whether an outside bot may be started.
-    const auto is_outside = [](const Json& entrant) { return entrant.contains("command"); };
-    const bool has_outside_bot = std::ranges::any_of(saved["config"].value("entrants", Json()), is_outside);
-    if (saved.value("repeatable", Json()) == false && !has_outside_bot) {
+    // The session decides whether an outside bot may be started.
+    if (saved.value("repeatable", Json()) == false && commands_in(saved["config"]).empty()) {
         throw InputError("it was made with --move-time, so it cannot repeat; use --nodes for a budget that does");
     }
     if (command == all_commands().end() || command->run == nullptr || !command->repeats) {

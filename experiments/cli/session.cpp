@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
@@ -59,6 +60,7 @@ Session::Session(const Arguments& arguments, Isa isa, const Workers& workers, st
 
 Json Session::execute(const Command& command, Json config) {
     command_ = &command;
+    check_commands(config, arguments_);
     const Clock::time_point started = Clock::now();
     Json own = command.run(config, *this);
     Json result = {{"format", kResultFormat},

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "experiments/cli/outside.hpp"
 #include "experiments/formats/added_bots.hpp"
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/builtin.hpp"
@@ -119,18 +120,21 @@ void apply_search(const Choice& choice, SearchOptions& options, bool is_attached
 /// Keeps what was loaded, so that a file is read once (it may be a pipe) and a warning is given once.
 class Resolver {
 public:
-    explicit Resolver(std::string default_rules) : default_rules_(std::move(default_rules)) {}
+    Resolver(std::string default_rules, const Arguments& arguments)
+        : default_rules_(std::move(default_rules)), arguments_(&arguments) {}
 
     /// For a choice whose --rules is "".
     Resolver(const Rules& rules, std::string flag) : flag_(std::move(flag)), rules_{{"", rules}} {}
 
     Setup resolve(Choice choice) {
+        if (const std::optional<std::string> command = outside_command_in(choice.at("bot")))
+            return resolve_outside(*command, choice);
         NamedBot named = at_place(flag_, [&] { return split_attachments(choice.at("bot")); });
         const SourceFile& source = at_place(flag_, [&] { return std::cref(bot_source(named.source)); });
         Setup setup;
         setup.rules = rules_for(choice, read_bot_file(source));
         apply_choice(rule_settings(), choice, setup.rules);
-        setup.seed = {at_place("--seed", [&] { return parse_count(choice.at("seed"), 0, UINT64_MAX); })};
+        setup.seed = seed_in(choice);
 
         const BotFile file = read_bot_file(source, setup.rules.field.width);
         for (const std::string& warning : file.warnings) warn(warning);
@@ -146,7 +150,11 @@ public:
         apply_search(named.attached, search, true);
         search.moves = search.moves.value_or(setup.rules.moves);
         const auto was_given = [&](const char* name) { return choice.contains(name) || named.attached.contains(name); };
-        if ((was_given("nodes") || was_given("move_time")) && !was_given("depth")) search.depth = kMaxDepth;
+        const bool widens = kind_of(setup.bot).widens;
+        if (!widens && !was_given("beam_width")) search.beam_width.reset();
+        if (widens && !was_given("depth") && !kind_of(file.bot).widens)
+            search.depth = std::min(setup.rules.preview + 1, kMaxDepth);
+        if (!widens && (was_given("nodes") || was_given("move_time")) && !was_given("depth")) search.depth = kMaxDepth;
         fit_options_to_searcher(setup.bot);
         at_place(printable(source.path), [&] { settle_weights(setup); });
         warn_of_hidden_rows(setup, file);
@@ -154,6 +162,19 @@ public:
     }
 
 private:
+    Setup resolve_outside(const std::string& command, const Choice& choice) {
+        if (arguments_ == nullptr) throw InputError(flag_ + ": an outside bot cannot be used here");
+        Setup setup{outside_bot_for(command, *arguments_), rules_for(choice, {}), seed_in(choice)};
+        apply_choice(rule_settings(), choice, setup.rules);
+        check_fair_to_outsiders(setup.rules, *arguments_);
+        setup.bot.search.moves = setup.rules.moves;
+        return setup;
+    }
+
+    static Seed seed_in(const Choice& choice) {
+        return {at_place("--seed", [&] { return parse_count(choice.at("seed"), 0, UINT64_MAX); })};
+    }
+
     const SourceFile& bot_source(const std::string& name) {
         if (!bots_.contains(name)) bots_[name] = find_bot(name);
         return bots_[name];
@@ -211,6 +232,7 @@ private:
 
     std::string flag_ = "--bot";
     std::string default_rules_;
+    const Arguments* arguments_ = nullptr;
     std::map<std::string, SourceFile> bots_;
     std::map<std::string, Rules> rules_;
     std::optional<Rules> first_bots_own_;
@@ -238,9 +260,14 @@ std::vector<Flag> bot_flags() {
 }
 
 std::vector<Setup> resolve_each_setup(const Arguments& arguments, const std::string& default_rules) {
-    Resolver resolver(default_rules);
+    Resolver resolver(default_rules, arguments);
+    const bool has_outsiders = std::ranges::any_of(
+        arguments.all("bot"), [](const std::string& bot) { return outside_command_in(bot).has_value(); });
     std::vector<Setup> setups;
-    for (const Choice& choice : choices_in(arguments)) setups.push_back(resolver.resolve(choice));
+    for (Choice& choice : choices_in(arguments)) {
+        if (has_outsiders) choice.emplace("rules", "guideline");
+        setups.push_back(resolver.resolve(choice));
+    }
     return setups;
 }
 

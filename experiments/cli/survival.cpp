@@ -4,6 +4,7 @@
 
 #include "experiments/cli/goals.hpp"
 #include "experiments/cli/output.hpp"
+#include "experiments/cli/outside.hpp"
 #include "experiments/cli/session.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/survival/sweep.hpp"
@@ -93,7 +94,7 @@ Command command() {
                          "minolab survival --depth 2 --method splitting --time 1h --checkpoint deep.ckpt"},
             .setups = Setups::One,
             .may_change = {"deaths", "precision", "time"},
-            .flags = flags,
+            .flags = with_outside_flags(flags),
             .configure = configure,
             .run = run,
             .text = text};

@@ -2,7 +2,7 @@
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/live/protocols/tbp_bot.hpp"
-#include "experiments/live/protocols/tbp_messages.hpp"
+#include "experiments/outside/tbp_messages.hpp"
 
 namespace minolab::commands::tbp {
 namespace {

@@ -33,7 +33,7 @@ void configure(const Arguments& arguments, Json& config) {
     const Net* const net = setup.bot.nets.empty() ? nullptr : setup.bot.nets.for_game(rules).net.get();
     if (net != nullptr && arguments.has("units"))
         throw InputError("--units: the net of --bot has its own; leave one of them out");
-    if (rules.bag_copies > 0 || rules.garbage_every > 0)
+    if (rules.bag_copies > 0 || rules.garbage_every > 0 || rules.cheese > 0)
         tell("warning: the net learns as if there were no bag and no garbage; only its measurements have them");
 
     const auto by_default = [&](const char* key, const Json& value) {

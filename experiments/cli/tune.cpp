@@ -38,12 +38,16 @@ void configure(const Arguments& arguments, Json& config) {
     const std::string method = config["method"];
     if (config["objective"].is_null()) {
         const bool is_versus = arguments.has("opponent") || (method == "genetic" && setup.rules.name == "blockbattle");
-        config["objective"] = is_versus ? "wins" : "lines";
+        config["objective"] = is_versus ? "wins" : setup.rules.cheese > 0 ? "cheese" : "lines";
     }
     const std::string objective = config["objective"];
     if (arguments.has("opponent") && objective != "wins") throw InputError("--opponent is for --objective wins");
     if (objective == "wins" && !arguments.has("rules") && setup.rules.name == "classic") {
         setup = resolve_each_setup(arguments, "blockbattle").front();  // as in the arena
+        config.update(setup.to_config());
+    }
+    if (objective == "cheese" && setup.rules.cheese == 0) {
+        setup.rules.cheese = kEndlessCheese;
         config.update(setup.to_config());
     }
     if (arguments.has("noise") && method != "cross-entropy") throw InputError("--noise is for --method cross-entropy");
@@ -58,7 +62,7 @@ void configure(const Arguments& arguments, Json& config) {
     if (config["time"].is_null()) by_default("generations", arguments.has("ablate") ? 0 : kDefaultGenerations);
     by_default("population", method == "genetic" ? 64 : method == "swarm" ? 40 : 100);
     by_default("games", objective == "wins" && method != "genetic" ? 100 : 20);
-    by_default("max_pieces", objective == "lines" ? 100'000 : objective == "attack" ? 500 : 2000);
+    by_default("max_pieces", objective == "lines" ? 100'000 : objective == "wins" ? 2000 : 500);
     config["opponent"] = nullptr;
     if (const auto opponent = arguments.find("opponent")) {
         config["opponent"]["bot"] = bot_json(resolve_setup(*opponent, setup.rules, "--opponent").bot);
@@ -200,9 +204,9 @@ Command command() {
             .may_change = {"generations", "time", "bot_file/rules"},  // the last is a path
             .flags = {{"method", "cross-entropy|genetic|swarm", "default: cross-entropy", one_of<method_names>,
                        "cross-entropy"},
-                      {"objective", "lines|attack|wins",
-                       "lines a death (default), attack a piece, or wins (default with --opponent, and for the\n"
-                       "genetic method in Block Battle)",
+                      {"objective", "lines|attack|wins|cheese",
+                       "lines a death (default), attack a piece, wins (default with --opponent, and for the genetic\n"
+                       "method in Block Battle), or the fewest pieces a garbage row",
                        one_of<Objective::names>},
                       {"opponent", "NAME|FILE", "default: the start; the genetic method's bots play each other"},
                       {"generations", "N", "default: 30; with --ablate, none",
@@ -212,7 +216,7 @@ Command command() {
                        [](Text text) { return Json(parse_int(text, 2, 10'000)); }},
                       {"games", "N", "for each candidate or genetic pairing (default: 20; for a candidate's wins, 100)",
                        [](Text text) { return Json(parse_count(text, 1, 100'000)); }},
-                      {"max_pieces", "N", "in a game (default: 100,000; for attack 500, and for wins 2000)",
+                      {"max_pieces", "N", "in a game (default: 100,000; for attack and cheese 500, and for wins 2000)",
                        [](Text text) { return Json(parse_count(text, 1, 1'000'000'000)); }},
                       {"spread", "X", "scales the steps; try 0.2 on a bot that is already good (default: 1)",
                        [](Text text) { return Json(parse_number(text, 1e-6, 100)); }, "1"},

@@ -206,12 +206,25 @@ void read_search(const Node& table, SearchOptions& options) {
     if (options.has_budget() && !table.find("depth")) options.depth = kMaxDepth;
 }
 
+OutsideSpec read_outside(const Node& table) {
+    table.allow_only({"command", "move_time", "timeout"});
+    const auto part = [&](const char* key) {
+        const std::optional<Node> node = table.find(key);
+        if (!node) table.fail(fmt::format("it has no {}", key));
+        return *node;
+    };
+    return {part("command").string(), part("move_time").parse_with(parse_seconds),
+            part("timeout").parse_with(parse_seconds)};
+}
+
 }  // namespace
 
 BotFile read_bot_file(const SourceFile& file, int width) {
     if (!file.code && looks_like_mdptetris(file.text)) return read_mdptetris(file, width);
 
     const Node document = Node::from_toml(file.text, file.path);
+    if (const auto outside = document.find("outside"))
+        outside->fail("a file starts no program; give --bot \"tbp:COMMAND\"");
     BotFile loaded;
     loaded.bot =
         read_bot(document, file.stem(), width, file.code != nullptr, std::filesystem::path(file.path).parent_path());
@@ -250,7 +263,7 @@ Rules BotFile::own_rules() const { return adapted(load_rules(rules)); }
 BotSpec read_bot(const Node& document, const std::string& default_name, int width, bool has_code,
                  const std::string& folder) {
     document.allow_only({"name", "rules", "game", "measure", "weights", "weights_over_width", "terms", "presets",
-                         "hold_values", "search", "specials", "resigns", "code", "net", "net_weight"});
+                         "hold_values", "search", "specials", "resigns", "code", "net", "net_weight", "outside"});
     BotSpec bot;
     const std::optional<Node> name = document.find("name");
     bot.name = name ? name->string() : default_name;
@@ -262,6 +275,7 @@ BotSpec read_bot(const Node& document, const std::string& default_name, int widt
     Fields(document).add("resigns", bot.resigns);
     bot.terms = read_terms(document, width);
     if (const auto search = document.find("search")) read_search(*search, bot.search);
+    if (const auto outside = document.find("outside")) bot.outside = read_outside(*outside);
     has_code = has_code || document.find("code");
     if (const auto nets = document.find("net")) {
         if (has_code) nets->fail("a bot that has code of its own cannot have a net too");
@@ -312,6 +326,9 @@ Json bot_json(const BotSpec& bot) {
                  {"search", settings_json(bot.search)}};
     if (!bot.nets.empty()) json.update(nets_json(bot.nets));
     if (bot.specials) json["specials"] = special_policy_json(*bot.specials);
+    if (const auto& outside = bot.outside)
+        json["outside"] = {
+            {"command", outside->command}, {"move_time", outside->move_seconds}, {"timeout", outside->timeout_seconds}};
     if (bot.resigns) json["resigns"] = true;
     if (bot.code) json["code"] = bot.name;
     return json;

@@ -56,10 +56,11 @@ void GameFumen::add(const Position& before, const Turn& turn, const Position& af
 
     field_.lock(turn.move);
     solid_rows_ = after.counters.solid_rows;
-    if (!turn.garbage) return;
-    unsigned row = 0;
-    for (int x = 0; x < FumenField::kWidth; ++x) row |= static_cast<unsigned>(after.board.filled(x, 0)) << x;
-    push_row(field_, row);
+    for (int y = turn.garbage - 1; y >= 0; --y) {
+        unsigned row = 0;
+        for (int x = 0; x < FumenField::kWidth; ++x) row |= static_cast<unsigned>(after.board.filled(x, y)) << x;
+        push_row(field_, row);
+    }
 }
 
 std::string GameFumen::text() const {

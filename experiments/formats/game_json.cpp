@@ -36,6 +36,10 @@ std::string note_on(MoveFlags flags) {
 MINOLAB_JSON_MEMBERS(Counters, attack, points, combo, skips, level, since_solid_row, solid_rows, pending, orientations,
                      back_to_back, clear_run, tetris_streak)
 
+MINOLAB_JSON_MEMBERS(Cheese, waiting, showing, hole, entered)
+MINOLAB_JSON_MEMBERS(Feats, pieces, keys, perfect_clears, dug, t_spins, back_to_backs, chain, longest_chain, combos,
+                     longest_combo, forfeits)
+
 void to_json(Json& json, const Game& game) {
     const Position& position = game.position;
     json = roomy_object();
@@ -49,6 +53,7 @@ void to_json(Json& json, const Game& game) {
     if (position.held) json["held"] = std::string(1, letter_of(*position.held));
     if (position.bag != Bag{}) json["bag"] = position.bag.nibbles;
     if (position.counters != Counters{}) json["counters"] = position.counters;
+    if (game.cheese != Cheese{}) json["cheese"] = game.cheese;
     if (!game.memory.empty()) json["memory"] = game.memory;
 }
 
@@ -66,6 +71,7 @@ void from_json(const Json& json, Game& game) {
     if (json.contains("held")) game.position.held = parse_queue(json["held"].get<std::string>()).front();
     if (json.contains("bag")) json["bag"].get_to(game.position.bag.nibbles);
     if (json.contains("counters")) json["counters"].get_to(game.position.counters);
+    if (json.contains("cheese")) json["cheese"].get_to(game.cheese);
     if (json.contains("memory")) json["memory"].get_to(game.memory);
 }
 

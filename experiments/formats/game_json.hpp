@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "experiments/io/json.hpp"
-#include "search/game/game.hpp"
+#include "search/game/feats.hpp"
 
 namespace minolab {
 
@@ -40,6 +40,8 @@ void read_saved(const AnyJson& json, T& value) {
 // Found by nlohmann::json.
 void to_json(Json& json, const Game& game);
 void from_json(const Json& json, Game& game);
+void to_json(Json& json, const Feats& value);
+void from_json(const Json& json, Feats& value);
 void to_json(Json& json, const Action& action);
 void from_json(const Json& json, Action& action);
 

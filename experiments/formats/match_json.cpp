@@ -40,7 +40,7 @@ void from_json(const Json& json, Tiles& tiles) {
 }
 
 MINOLAB_JSON_MEMBERS(Stock, tiles, queue, spare_lines)
-MINOLAB_JSON_MEMBERS(Seat, game, bot, loss, lost_at, time_bank, time_outs, stock, lines, sent, evaluations)
+MINOLAB_JSON_MEMBERS(Seat, game, bot, loss, lost_at, time_bank, time_outs, stock, lines, sent, evaluations, feats)
 
 void to_json(Json& json, const Match& match) {
     json = roomy_object();

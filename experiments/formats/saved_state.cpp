@@ -60,6 +60,10 @@ void check_board(const Board& board, const Field& field) {
 void check_game(const Game& game, const Rules& rules) {
     const Position& position = game.position;
     expect_sound(is_sound(position.counters, rules) && are_counts({game.since_garbage}), "counters");
+    expect_sound(are_counts({game.cheese.waiting}, rules.cheese) &&
+                     are_counts({game.cheese.showing}, Cheese::kMostShown) &&
+                     are_counts({game.cheese.hole}, rules.field.width),
+                 "cheese");
     check_board(position.board, {rules.field.width, rules.height_left(position.counters)});
     const bool can_hold = position.held || position.pieces.size() > 1;
     expect_sound(position.pieces.size() > rules.preview && (rules.hold ? can_hold : !position.held) &&

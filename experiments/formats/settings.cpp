@@ -9,7 +9,9 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/io/fields.hpp"
 #include "experiments/io/numbers.hpp"
+#include "search/beam/widths.hpp"
 #include "search/bots/searchers.hpp"
+#include "search/game/cheese.hpp"
 
 namespace minolab {
 namespace {
@@ -135,6 +137,9 @@ constexpr auto kRuleSettings = std::to_array<Setting<Rules>>({
     {"garbage_every", "N", "a row with one hole enters from below after every N pieces; 0 for never",
      [](Rules& rules, Text text) { rules.garbage_every = parse_int(text, 0, 1'000'000'000); },
      [](const Rules& rules) { return Json(rules.garbage_every); }},
+    {"cheese", "N", "a race to dig N garbage rows, of which nine show at once; 0 for none",
+     [](Rules& rules, Text text) { rules.cheese = parse_int(text, 0, kEndlessCheese); },
+     [](const Rules& rules) { return Json(rules.cheese); }},
     {"solid_row_every", "N", "a row that cannot be cleared enters after every N pieces; 0 for never",
      [](Rules& rules, Text text) { rules.solid_row_every = parse_int(text, 0, 1'000'000'000); },
      [](const Rules& rules) { return Json(rules.solid_row_every); }},
@@ -151,6 +156,9 @@ constexpr auto kSearchSettings = std::to_array<Setting<SearchOptions>>({
      [](const SearchOptions& options) { return Json(options.depth); }},
     {"widths", "LIST", "children kept at ply 1, 2, 3...; the last repeats; all keeps every one (default: 8,4,2,2,1)",
      [](SearchOptions& options, Text text) { options.widths = parse_list(text, kKeepAll, kKeepAll); }, widths_json},
+    {"beam_width", "N", "states that --search beam keeps at each ply; a budget sets it instead (default: 256)",
+     [](SearchOptions& options, Text text) { options.beam_width = parse_int(text, 1, beam::kWidest); },
+     [](const SearchOptions& options) { return or_null(options.beam_width); }},
     {"samples", "LIST", "pieces averaged at each chance ply; the last repeats; 7 is exact (default: 7,3)",
      [](SearchOptions& options, Text text) { options.samples = parse_list(text, kPieceCount, kPieceCount); },
      [](const SearchOptions& options) { return Json(options.samples); }},
@@ -240,9 +248,10 @@ void fit_options_to_searcher(BotSpec& bot) {
     for (const Setting<SearchOptions>& setting : search_settings()) {
         if (kind.takes(setting.name) || setting.read(bot.search) == setting.read({})) continue;
         const Json usual = setting.read({});
-        throw InputError(fmt::format("--search {} has no {}; {}, or give --search expectimax", kind.name,
+        throw InputError(fmt::format("--search {} has no {}; {}, or give --search {}", kind.name,
                                      flag_named(setting.name),
-                                     usual.is_null() ? "leave it out" : "leave it at " + usual.dump()));
+                                     usual.is_null() ? "leave it out" : "leave it at " + usual.dump(),
+                                     setting.name == "beam_width" ? "beam" : "expectimax"));
     }
 }
 

@@ -17,8 +17,8 @@ struct Opening {
 /// Sees each turn, with the game as it was before it and as it is after.
 using TurnObserver = std::function<void(const Game& before, const Turn& turn, const Game& after)>;
 
-/// An interruption ends the game early.
+/// The game also ends once it has these lines, or its cheese is dug, or at an interruption.
 Json play_game(const Player& player, const Opening& opening, std::uint64_t most_pieces,
-               const TurnObserver& observe = {});
+               const TurnObserver& observe = {}, std::optional<std::uint64_t> lines_wanted = {});
 
 }  // namespace minolab

@@ -8,11 +8,25 @@
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/outside/outside_bot.hpp"
 #include "experiments/system/progress.hpp"
 #include "experiments/system/signals.hpp"
 #include "search/expectimax/greedy.hpp"
 
 namespace minolab {
+
+namespace {
+
+BotSpec with_its_program(BotSpec bot) {
+    if (!bot.outside) return bot;
+    const auto start = [spec = *bot.outside](const Rules& rules) {
+        return std::make_unique<OutsideBot>(spec, rules, &cancel_flag());
+    };
+    bot.code = std::make_shared<const OwnCode>(OwnCode{.make_bot = start});
+    return bot;
+}
+
+}  // namespace
 
 Setup Setup::from_config(const Json& config) {
     const auto part = [&](const char* key) { return Node::from_json(config.at(key), std::string("config.") + key); };
@@ -28,6 +42,7 @@ double Setup::evaluations_per_move() const {
     constexpr double kNominalRate = 5e8;
     const SearchOptions& search = bot.search;
     double evaluations = kind_of(bot).cost(search, search.depth, rules, rules.preview + 1).evaluations;
+    if (bot.outside) evaluations = bot.outside->move_seconds * kNominalRate;
     if (search.nodes) evaluations = std::min(evaluations, static_cast<double>(*search.nodes));
     if (search.move_seconds) evaluations = std::min(evaluations, *search.move_seconds * kNominalRate);
     return std::max(evaluations, 1.0);
@@ -35,6 +50,7 @@ double Setup::evaluations_per_move() const {
 
 int Setup::games_at_once() const {
     constexpr double kEvaluationsARound = 2e6;
+    if (bot.outside) return 1;
     return static_cast<int>(std::clamp<double>(kEvaluationsARound / evaluations_per_move(), 1, kGreedyGames));
 }
 
@@ -54,7 +70,7 @@ void refuse_endless_search(const Setup& setup, std::optional<int> known_pieces) 
 Player::Player(Setup setup, Isa isa)
     : setup_(std::move(setup)),
       scorer_(setup_.bot.scorer(setup_.rules, isa)),
-      bot_(make_searcher(setup_.bot, setup_.rules, isa, {&cancel_flag(), warn_once})) {
+      bot_(make_searcher(with_its_program(setup_.bot), setup_.rules, isa, {&cancel_flag(), warn_once})) {
     const Scoring& scoring = scorer_.scoring();
     for (std::size_t i = 0; const TermSpec& spec : scoring.specs()) {
         auto group = std::ranges::find(term_groups_, spec.name, &TermGroup::name);

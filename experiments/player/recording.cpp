@@ -39,7 +39,7 @@ Recording::Recording(const Rules& rules, const Player* player)
 void Recording::add(const Position& before, const Turn& turn, const Position& after) {
     if (!add_move(before, turn)) return;
     if (after.counters.solid_rows > before.counters.solid_rows) recorder_.add_solid_row();
-    add_garbage(after.board, turn.garbage ? 1 : 0);
+    add_garbage(after.board, turn.garbage);
 }
 
 bool Recording::add_move(const Position& before, const Turn& turn, const std::string& remark) {

@@ -26,18 +26,20 @@ public:
 /// Tells a loop when its time is up, reading the clock only once in many evaluations.
 class Pacer {
 public:
-    explicit Pacer(Clock::time_point deadline) : deadline_(deadline) {}
+    /// A bot that `is_opaque` takes its time without evaluations to show for it.
+    explicit Pacer(Clock::time_point deadline, bool is_opaque = false) : deadline_(deadline), is_opaque_(is_opaque) {}
 
     bool has_time_after(std::uint64_t evaluations) {
         constexpr std::uint64_t kEvaluationsBetweenLooks = 20'000;
         unchecked_ += evaluations + 1;
-        if (unchecked_ < kEvaluationsBetweenLooks) return true;
+        if (unchecked_ < kEvaluationsBetweenLooks && !is_opaque_) return true;
         unchecked_ = 0;
         return Clock::now() < deadline_;
     }
 
 private:
     Clock::time_point deadline_;
+    bool is_opaque_;
     std::uint64_t unchecked_ = 0;
 };
 

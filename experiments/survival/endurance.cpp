@@ -192,23 +192,25 @@ Json Endurance::result() const {
     const auto* const end_of_field = sum.heights.begin() + player_->setup().rules.field.height + 1;
     Json records = Json::array();
     for (const DeathRecord& record : records_) records.push_back(record_json(record));
-    return {{"lines", sum.lines},
-            {"pieces", sum.pieces},
-            {"deaths", sum.deaths},
-            {"empty_boards", sum.empty_boards},
-            {"longest_game", sum.longest_game},
-            {"evaluations", sum.evaluations},
-            {"machine", {{"evaluations_done", sum.evaluations - sum.spared}}},
-            {"attack", sum.attack},
-            {"points", sum.points},
-            {"checksum", fmt::format("{:016x}", sum.checksum)},
-            {"lines_per_death", lifetime.value_json()},
-            {"interval", lifetime.interval_json()},
-            {"mean_height", sum.mean_height()},
-            {"mean_holes", sum.mean_holes()},
-            {"clears", sum.clears},
-            {"heights", std::vector(sum.heights.begin(), end_of_field)},
-            {"death_records", std::move(records)}};
+    Json json = {{"lines", sum.lines},
+                 {"pieces", sum.pieces},
+                 {"deaths", sum.deaths},
+                 {"empty_boards", sum.empty_boards},
+                 {"longest_game", sum.longest_game},
+                 {"evaluations", sum.evaluations},
+                 {"machine", {{"evaluations_done", sum.evaluations - sum.spared}}},
+                 {"attack", sum.attack},
+                 {"points", sum.points},
+                 {"checksum", fmt::format("{:016x}", sum.checksum)},
+                 {"lines_per_death", lifetime.value_json()},
+                 {"interval", lifetime.interval_json()},
+                 {"mean_height", sum.mean_height()},
+                 {"mean_holes", sum.mean_holes()},
+                 {"clears", sum.clears},
+                 {"heights", std::vector(sum.heights.begin(), end_of_field)},
+                 {"death_records", std::move(records)}};
+    json.update(sum.measures_json(player_->setup()));
+    return json;
 }
 
 Json Endurance::save() const {

@@ -171,7 +171,7 @@ Stage Ensemble::move(std::span<Walker> walkers) const {
         if (turn->died) {
             ++sums.fatal_pieces;
             sums.deaths += weight;
-            GameLoop::restart(game);
+            GameLoop::restart(game, player_->setup().rules);
         } else {
             sums.heights[turn->stack.height] += weight;
             sums.holes += weight * holes_in(game.position.board, turn->stack, setup.rules.field.width);

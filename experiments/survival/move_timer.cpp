@@ -37,7 +37,8 @@ void MoveTimer::advance(std::size_t moves, double seconds) {
             const Clock::time_point answered = Clock::now();
             state_.nanoseconds.push_back(std::chrono::nanoseconds(answered - asked).count());
             state_.evaluations += decision.evaluations;
-            if (loop.apply(state_.game, decision.move, decision.flags).died) GameLoop::restart(state_.game);
+            if (loop.apply(state_.game, decision.move, decision.flags).died)
+                GameLoop::restart(state_.game, player_->setup().rules);
             has_time = answered < deadline;
         }
     } catch (const Cancelled&) {

@@ -104,7 +104,7 @@ std::uint64_t Replication::play_ordinary_round(GameLoop& loop) {
         }
         // The empty board after a death is calm too.
         if (importance <= plan.rungs.calm || turn.died) state_.was_calm[i] = true;
-        stream.count(turn, player_->setup().rules.field.width);
+        stream.count(turn, player_->setup().rules);
         if (!counts) stream.tally = {};
         evaluations += turn.evaluations;
     }

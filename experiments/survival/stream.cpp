@@ -18,6 +18,12 @@ namespace {
 
 constexpr std::uint64_t kMostPiecesWithoutClear = 1'000'000;
 
+int filled_cells(const Board& board) {
+    int filled = 0;
+    for (const Column column : board.columns) filled += std::popcount(column);
+    return filled;
+}
+
 /// A thousand streams do not fit the cache.
 void prefetch(const Stream& stream) {
     constexpr std::size_t kCacheLine = 64;
@@ -29,7 +35,8 @@ void prefetch(const Stream& stream) {
 
 MINOLAB_JSON_MEMBERS(Limit, lines, pieces, deaths)
 MINOLAB_JSON_MEMBERS(Tally, lines, pieces, deaths, empty_boards, longest_game, evaluations, checksum, holes,
-                     finished_lines, finished_squares, clears, heights, attack, points, spared)
+                     finished_lines, finished_squares, clears, heights, attack, points, spared, feats, attack_blocks,
+                     dug_blocks)
 MINOLAB_JSON_MEMBERS(DeathRecord, stream, piece_number, game_lines, game, moves)
 MINOLAB_JSON_MEMBERS(Stream, number, game, limit, tally, game_lines, last_clear, last_cleared, last_died, cells,
                      records_wanted, records, snapshots, recent_moves)
@@ -56,6 +63,9 @@ void Tally::add(const Tally& other) {
     spared += other.spared;
     checksum = fold(checksum, other.checksum);
     attack += other.attack;
+    feats.add(other.feats);
+    attack_blocks.add(other.attack_blocks);
+    dug_blocks.add(other.dug_blocks);
     points += other.points;
     holes += other.holes;
     finished_lines += other.finished_lines;
@@ -72,10 +82,20 @@ double Tally::mean_height() const {
 
 double Tally::mean_holes() const { return static_cast<double>(holes) / static_cast<double>(pieces - deaths); }
 
+Json Tally::measures_json(const Setup& setup) const {
+    Json json = {{"attack_per_piece", attack_per_piece().value_json()},
+                 {"attack_interval", attack_per_piece().interval_json()}};
+    json.update(feats_json(feats, pieces, setup.rules));
+    if (setup.rules.cheese > 0) json["garbage_interval"] = reciprocal(dug_per_piece()).interval_json();
+    if (setup.bot.outside) json["forfeits"] = feats.forfeits;
+    return json;
+}
+
 Stream Stream::start(const Setup& setup, std::uint64_t number) {
     Stream stream;
     stream.number = number;
     stream.game = GameLoop(setup.rules).start(setup.seed.stream(number));
+    stream.cells = filled_cells(stream.game.position.board);
     stream.snapshots.fill(stream.game);
     return stream;
 }
@@ -90,13 +110,15 @@ void Stream::check(const Rules& rules) const {
     check_game(snapshots[1], rules);
     check_moves(snapshots[0], recent_moves, rules);
     for (const DeathRecord& record : records) check_moves(record.game, record.moves, rules);
-    int filled = 0;
-    for (const Column column : game.position.board.columns) filled += std::popcount(column);
-    expect_sound(cells == filled && tally.deaths <= tally.pieces && tally.pieces <= kLargestCount, "counts");
+    expect_sound(
+        cells == filled_cells(game.position.board) && tally.deaths <= tally.pieces && tally.pieces <= kLargestCount,
+        "counts");
 }
 
 template <class TurnAt>
-void Stream::count(int turns, TurnAt turn_at, int width) {
+void Stream::count(int turns, TurnAt turn_at, const Rules& rules) {
+    const int width = rules.field.width;
+    Feats feats = tally.feats;
     // Summed apart, so that they stay in registers.
     struct {
         std::uint64_t lines, evaluations, holes, empty_boards;
@@ -113,6 +135,9 @@ void Stream::count(int turns, TurnAt turn_at, int width) {
         sums.lines += turn.cleared;
         tally.spared += turn.spared;
         tally.attack += turn.attack;
+        tally.attack_blocks.open += turn.attack;
+        tally.dug_blocks.open += turn.dug;
+        feats.count(turn);
         tally.points += turn.points;
         until_last_clear = std::max(until_last_clear, (i + 1) * std::min(turn.cleared, 1));  // a branch is a coin toss
         tally.clears[turn.cleared] += turn.move.exists() ? 1 : 0;
@@ -123,12 +148,17 @@ void Stream::count(int turns, TurnAt turn_at, int width) {
             filled += 4 - width * turn.cleared;
             sums.empty_boards += filled == 0 ? 1 : 0;
         }
-        filled += turn.garbage ? width - 1 : 0;
+        filled += turn.garbage * (width - 1);
         ++tally.heights[turn.stack.height];
         sums.holes += turn.stack.aggregate_height - filled;
     }
     if (until_last_clear > 0) last_clear = tally.pieces + until_last_clear;
     tally.pieces += turns;
+    tally.feats = feats;
+    if (tally.pieces % BlockSums::kPieces < static_cast<std::uint64_t>(turns)) {
+        tally.attack_blocks.close_block();
+        tally.dug_blocks.close_block();
+    }
     tally.checksum = checksum;
     tally.evaluations += sums.evaluations;
     tally.holes += sums.holes;
@@ -141,7 +171,7 @@ void Stream::count(int turns, TurnAt turn_at, int width) {
     last_died = turn_at(turns - 1).died;
     turns == 1 ? recent_moves.push_back(actions[0])
                : void(recent_moves.insert(recent_moves.end(), actions.begin(), actions.begin() + turns));
-    if (last_died) return end_game();
+    if (last_died) return end_game(rules);
 
     if (recent_moves.size() % kRecordMoves != 0) return;
     if (recent_moves.size() > kRecordMoves) {
@@ -151,25 +181,29 @@ void Stream::count(int turns, TurnAt turn_at, int width) {
     snapshots[1] = game;
 }
 
-void Stream::count(const Turn& turn, int width) {
+void Stream::count(const Turn& turn, const Rules& rules) {
     count(
-        1, [&](int) -> const Turn& { return turn; }, width);
+        1, [&](int) -> const Turn& { return turn; }, rules);
 }
 
-void Stream::count(std::span<const PlayedDrop> run, int width) {
-    count(
-        static_cast<int>(run.size()), [&](int move) { return GreedyRuns::turn_of(run[move]); }, width);
+void Stream::count(std::span<const PlayedDrop> run, const Rules& rules, KeyCounter& keys) {
+    const auto turn_at = [&](int move) {
+        Turn turn = GreedyRuns::turn_of(run[move]);
+        turn.keys = turn.died ? 0 : keys.count_drop(turn.move);
+        return turn;
+    };
+    count(static_cast<int>(run.size()), turn_at, rules);
 }
 
-[[gnu::noinline]] void Stream::end_game() {
+[[gnu::noinline]] void Stream::end_game(const Rules& rules) {
     if (records.size() < records_wanted)
         records.push_back({number, tally.pieces, game_lines, snapshots[0], recent_moves});
     ++tally.deaths;
     tally.finished_lines += game_lines;
     tally.finished_squares += static_cast<double>(game_lines) * static_cast<double>(game_lines);
     game_lines = 0;
-    cells = 0;
-    GameLoop::restart(game);
+    GameLoop::restart(game, rules);
+    cells = rules.cheese > 0 ? filled_cells(game.position.board) : 0;
     snapshots[0] = game;
     recent_moves.clear();
     if (limit.lines != kUnlimited && tally.pieces - last_clear >= kMostPiecesWithoutClear) {
@@ -190,11 +224,13 @@ int Stream::longest_run() const {
     const Setup& setup = player_->setup();
     const auto at_once = static_cast<std::size_t>(setup.games_at_once());
     GameLoop loop(setup.rules, player_->scorer().kernels());
+    loop.count_keys();
+    KeyCounter keys(setup.rules);
     std::optional<GreedyRuns> runs;
     if (const TermTable* terms = player_->bot().greedy_terms(); terms != nullptr && GreedyRuns::suits(setup.rules))
         runs.emplace(setup.rules, player_->scorer().kernels(), *terms);
     std::vector<int> lengths;
-    Pacer pacer(deadline);
+    Pacer pacer(deadline, setup.bot.outside.has_value());
 
     // Those furthest behind go first, so that streams stay level however briefly a slow bot gets to play.
     std::vector<Stream*> playing;
@@ -207,15 +243,18 @@ int Stream::longest_run() const {
         if (std::exchange(some_finished, false)) {
             std::erase_if(playing, [](const Stream* stream) { return stream->is_finished(); });
             games.clear();
-            for (Stream* stream : playing) games.push_back(&stream->game);
+            for (Stream* stream : playing) {
+                games.push_back(&stream->game);
+                if (setup.bot.outside) break;  // it would have to start afresh on each move if the streams took turns
+            }
         }
         for (std::size_t next = 0; next < games.size();) {
             const std::span<Game* const> round(&games[next], std::min(at_once, games.size() - next));
             std::uint64_t evaluations = 0;
             const std::span<Stream* const> owners(&playing[next], round.size());
-            const auto count = [&](std::size_t i, const auto& played) {
+            const auto count = [&](std::size_t i, const auto& played, auto&... more) {
                 evaluations -= owners[i]->tally.evaluations;
-                owners[i]->count(played, setup.rules.field.width);
+                owners[i]->count(played, setup.rules, more...);
                 evaluations += owners[i]->tally.evaluations;
                 some_finished = some_finished || owners[i]->is_finished();
             };
@@ -227,7 +266,7 @@ int Stream::longest_run() const {
                 for (std::size_t i = 0; i < round.size(); ++i) {
                     constexpr std::size_t kAhead = 4;
                     if (i + kAhead < round.size()) prefetch(*owners[i + kAhead]);
-                    count(i, runs->moves(i));
+                    count(i, runs->moves(i), keys);
                 }
             } else {
                 const std::span<const Turn> turns = loop.play_round(player_->bot(), round);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "experiments/player/measures.hpp"
 #include "experiments/player/player.hpp"
 #include "experiments/runner/task.hpp"
 #include "experiments/statistics/statistics.hpp"
@@ -40,6 +41,9 @@ struct Tally {
     std::uint64_t holes = 0;     ///< Summed over the boards that moves left.
     std::uint64_t finished_lines = 0;
     double finished_squares = 0;
+    Feats feats{};
+    BlockSums attack_blocks{};
+    BlockSums dug_blocks{};
     std::array<std::uint64_t, 5> clears{};                ///< Moves by the rows that they cleared.
     std::array<std::uint64_t, kMaxHeight + 1> heights{};  ///< Moves by the height of the stack that they left.
 
@@ -48,6 +52,11 @@ struct Tally {
     /// Over the boards that moves left. With none, they are NaN, which JSON writes as null.
     double mean_height() const;
     double mean_holes() const;
+
+    Estimate attack_per_piece() const { return attack_blocks.rate(attack, pieces); }
+    Estimate dug_per_piece() const { return dug_blocks.rate(feats.dug, pieces); }
+    /// The keys of a result that players look at.
+    Json measures_json(const Setup& setup) const;
 };
 
 /// The last moves before a death, which replay from `game`.
@@ -94,13 +103,13 @@ struct Stream {
     /// last, and no other can reach the limit.
     int longest_run() const;
     /// Counts the turn that `game` has just taken, or such a run, and after a death starts the next game.
-    void count(const Turn& turn, int width);
-    void count(std::span<const PlayedDrop> run, int width);
+    void count(const Turn& turn, const Rules& rules);
+    void count(std::span<const PlayedDrop> run, const Rules& rules, KeyCounter& keys);
 
 private:
     template <class TurnAt>
-    void count(int turns, TurnAt turn_at, int width);
-    void end_game();
+    void count(int turns, TurnAt turn_at, const Rules& rules);
+    void end_game(const Rules& rules);
 };
 
 void to_json(Json& json, const Limit& value);

@@ -11,10 +11,6 @@ namespace {
 /// The part of a limited time that timing may take.
 constexpr double kTimingPart = 0.4;
 
-bool is_ranked(const Survival& survival) {
-    return survival.deaths_seen() >= kFewestDeathsToRank && std::isfinite(survival.estimate().high);
-}
-
 Json plies_json(const Setup& setup) {
     Json plies = Json::array();
     for (int ply = 0; ply < setup.bot.search.depth; ++ply)
@@ -36,8 +32,8 @@ std::vector<bool> pareto_front(std::span<const CostAndStrength> points) {
 }
 
 Sweep::Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goal& goal, std::optional<double> seconds,
-             const Guidance& guidance)
-    : method_(method), seconds_(seconds) {
+             const Guidance& guidance, Aim aim)
+    : method_(method), aim_(aim), seconds_(seconds) {
     for (const Setup& setup : setups) {
         const auto player = std::make_shared<const Player>(setup, isa);
         const MoveTimer timer(player);
@@ -45,6 +41,16 @@ Sweep::Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goa
                          make_survival(method, player, goal, 0, guidance)});
     }
     if (seconds) timing_seconds_ = kTimingPart * *seconds / static_cast<double>(setups.size());
+}
+
+Estimate Sweep::strength(const Row& row) const {
+    if (aim_ == Aim::Lines) return row.survival->estimate();
+    return aim_ == Aim::Attack ? row.survival->tally().attack_per_piece() : row.survival->tally().dug_per_piece();
+}
+
+bool Sweep::is_ranked(const Row& row) const {
+    const bool has_enough = aim_ != Aim::Lines || row.survival->deaths_seen() >= kFewestDeathsToRank;
+    return has_enough && std::isfinite(strength(row).high) && (aim_ != Aim::Cheese || strength(row).low > 0);
 }
 
 bool Sweep::needs_timing(const Row& row) const {
@@ -67,7 +73,7 @@ Sweep::Row* Sweep::neediest_row() {
     double ranked_rows = 0;
     for (Row& row : rows_) {
         if (row.survival->is_finished()) continue;
-        if (!is_ranked(*row.survival) || !row.survival->is_settled()) {
+        if (!is_ranked(row) || !row.survival->is_settled()) {
             if (unranked == nullptr || row.seconds < unranked->seconds) unranked = &row;
             continue;
         }
@@ -75,7 +81,8 @@ Sweep::Row* Sweep::neediest_row() {
         ++ranked_rows;
         if (least_played == nullptr || row.seconds < least_played->seconds) least_played = &row;
         // A margin can be small by luck, so a row that has played little counts as somewhat wider.
-        const double margin = row.survival->estimate().log_margin * std::pow(row.survival->progress().done, -0.25);
+        const double margin = (strength(row).value == 0.0 && aim_ != Aim::Lines ? 0 : strength(row).log_margin) *
+                              std::pow(row.survival->progress().done, -0.25);
         if (margin > widest_margin) std::tie(widest, widest_margin) = std::pair(&row, margin);
     }
     // A row that has missed its rarest deaths looks both long-lived and precise, so none is left far behind.
@@ -93,7 +100,8 @@ void Sweep::step(const Workers& workers, double seconds) {
     }
     if (next != nullptr) {
         const double left = timing_seconds_.value_or(INFINITY) - next->timer.seconds();
-        return next->timer.advance(next->moves_to_time, std::min(seconds, left));
+        next->timer.advance(next->moves_to_time, std::min(seconds, left));
+        return next->player->bot().rest();
     }
 
     next = neediest_row();
@@ -101,6 +109,7 @@ void Sweep::step(const Workers& workers, double seconds) {
     if (seconds_) seconds = std::min(seconds, *seconds_ / static_cast<double>(8 * rows_.size()));
     const Clock::time_point started = Clock::now();
     next->survival->step(workers, seconds);
+    next->player->bot().rest();
     next->seconds += seconds_since(started);
 }
 
@@ -137,29 +146,32 @@ Json Sweep::row_json(const Row& row) const {
                                             ? static_cast<double>(tally.evaluations) / static_cast<double>(tally.pieces)
                                             : evaluations / moves;
     const std::uint64_t deaths = row.survival->deaths_seen();
-    const bool ranked = is_ranked(*row.survival);
+    const bool ranked = is_ranked(row);
     // With no death yet it is a lower bound: as if the first had been about to come.
     std::optional<double> work_needed = row.survival->work_to_estimate();
     if (method_ == Method::Direct && tally.pieces > 0)
         work_needed = kFewestDeathsToRank / static_cast<double>(std::max<std::uint64_t>(deaths, 1));
-    return {{"plies", plies_json(setup)},
-            {"evaluations_per_move", evaluations_per_move},
-            {"ns_per_evaluation", 1e9 * row.timer.seconds() / evaluations},
-            {"ms_per_move", 1e3 * row.timer.seconds() / moves},
-            {"ms_per_move_interval", row.timer.mean_milliseconds().interval_json()},
-            {"ms_per_move_p99", 1e3 * row.timer.p99_seconds()},
-            {"lines", tally.lines},
-            {"pieces", tally.pieces},
-            {"deaths", deaths},
-            {"lines_per_death", lifetime.value_json()},
-            {"interval", lifetime.interval_json()},
-            {"mean_height", tally.mean_height()},
-            {"mean_holes", tally.mean_holes()},
-            {"ranked", ranked},
-            {"settled", row.survival->is_settled()},
-            {"seconds_needed", ranked || !work_needed ? Json() : Json(row.seconds * *work_needed)},
-            {"pareto", nullptr},
-            {"ratio", nullptr}};
+    Json json = {
+        {"plies", plies_json(setup)},
+        {"evaluations_per_move", evaluations_per_move},
+        {"ns_per_evaluation", 1e9 * row.timer.seconds() / evaluations},
+        {"ms_per_move", 1e3 * row.timer.seconds() / moves},
+        {"ms_per_move_interval", row.timer.mean_milliseconds().interval_json()},
+        {"ms_per_move_p99", 1e3 * row.timer.p99_seconds()},
+        {"lines", tally.lines},
+        {"pieces", tally.pieces},
+        {"deaths", deaths},
+        {"lines_per_death", lifetime.value_json()},
+        {"interval", lifetime.interval_json()},
+        {"mean_height", tally.mean_height()},
+        {"mean_holes", tally.mean_holes()},
+        {"ranked", ranked},
+        {"settled", row.survival->is_settled()},
+        {"seconds_needed", ranked || aim_ != Aim::Lines || !work_needed ? Json() : Json(row.seconds * *work_needed)},
+        {"pareto", nullptr},
+        {"ratio", nullptr}};
+    if (method_ == Method::Direct) json.update(tally.measures_json(setup));
+    return json;
 }
 
 Json Sweep::result() const {
@@ -167,10 +179,9 @@ Json Sweep::result() const {
     std::vector<std::size_t> ranked;
     std::vector<CostAndStrength> points;
     for (const Row& row : rows_) {
-        if (is_ranked(*row.survival)) {
+        if (is_ranked(row)) {
             ranked.push_back(rows.size());
-            points.push_back(
-                {row.timer.seconds() / static_cast<double>(row.timer.moves()), *row.survival->estimate().value});
+            points.push_back({row.timer.seconds() / static_cast<double>(row.timer.moves()), *strength(row).value});
         }
         rows.push_back(row_json(row));
     }
@@ -178,7 +189,8 @@ Json Sweep::result() const {
     for (std::size_t i = 0; i < ranked.size(); ++i) {
         rows[ranked[i]]["pareto"] = static_cast<bool>(front[i]);
         if (i == 0 || points[0].strength == 0) continue;
-        const Estimate times = ratio(rows_[ranked[i]].survival->estimate(), rows_[ranked[0]].survival->estimate());
+        Estimate times = ratio(strength(rows_[ranked[i]]), strength(rows_[ranked[0]]));
+        if (aim_ == Aim::Cheese) times = reciprocal(times);
         rows[ranked[i]]["ratio"] = {
             {"to", ranked[0]}, {"value", times.value_json()}, {"interval", times.interval_json()}};
     }

@@ -9,6 +9,9 @@ namespace minolab {
 /// A row that rests on fewer deaths is shown, but not ranked.
 inline constexpr std::uint64_t kFewestDeathsToRank = 10;
 
+/// What rows are ranked by: lines a death, attack a piece, or the fewest pieces a garbage row.
+enum class Aim : std::uint8_t { Lines, Attack, Cheese };
+
 struct CostAndStrength {
     double cost;
     double strength;
@@ -23,7 +26,7 @@ class Sweep final : public Experiment {
 public:
     /// The goal is for each row, and the time for all of them.
     Sweep(const std::vector<Setup>& setups, Isa isa, Method method, const Goal& goal, std::optional<double> seconds,
-          const Guidance& guidance = {});
+          const Guidance& guidance = {}, Aim aim = Aim::Lines);
 
     bool is_finished() const override;
     void step(const Workers& workers, double seconds) override;
@@ -44,12 +47,16 @@ private:
         double seconds = 0;  ///< Spent on its survival.
     };
 
+    /// More is better.
+    Estimate strength(const Row& row) const;
+    bool is_ranked(const Row& row) const;
     bool needs_timing(const Row& row) const;
     Row* neediest_row();
     Json row_json(const Row& row) const;
 
     std::vector<Row> rows_;
     Method method_;
+    Aim aim_;
     /// What each row's timing may take of a limited time.
     std::optional<double> timing_seconds_;
     std::optional<double> seconds_;

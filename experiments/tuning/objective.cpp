@@ -25,10 +25,11 @@ Lifetimes lifetimes_of(GameScores games) {
 void to_json(Json& json, const GameScore& value) { json = Json::array({value.score, value.pieces, value.died}); }
 void from_json(const Json& json, GameScore& value) { value = {json.at(0), json.at(1), json.at(2)}; }
 
-std::vector<std::string> Objective::names() { return {"lines", "attack", "wins"}; }
+std::vector<std::string> Objective::names() { return {"lines", "attack", "wins", "cheese"}; }
 
 std::string Objective::quantity() const {
-    return std::array{"lines a death", "attack a piece", "points a game"}[static_cast<int>(kind)];
+    return std::array{"lines a death", "attack a piece", "points a game",
+                      "garbage rows a piece"}[static_cast<int>(kind)];
 }
 
 std::vector<double> Objective::samples(GameScores games) const {

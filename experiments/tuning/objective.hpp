@@ -11,7 +11,7 @@
 namespace minolab {
 
 struct GameScore {
-    std::uint64_t score = 0;  ///< Lines, rows sent, or half-points.
+    std::uint64_t score = 0;  ///< Lines, rows sent, half-points or rows dug.
     std::uint64_t pieces = 0;
     bool died = false;
 };
@@ -22,7 +22,7 @@ void from_json(const Json& json, GameScore& value);
 using GameScores = std::span<const GameScore>;
 
 struct Objective {
-    enum class Kind : std::uint8_t { Lines, Attack, Wins };
+    enum class Kind : std::uint8_t { Lines, Attack, Wins, Cheese };
 
     Kind kind = Kind::Lines;
     /// In one game.

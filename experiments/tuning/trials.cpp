@@ -15,7 +15,7 @@ constexpr int kPartsAWorker = 48;
 class SoloTrialGames final : public TrialGames {
 public:
     SoloTrialGames(const SharedPlayer& player, const Objective& objective, std::uint64_t first, std::uint64_t count)
-        : player_(player), group_(player), counts_lines_(objective.kind == Objective::Kind::Lines) {
+        : player_(player), group_(player), kind_(objective.kind) {
         for (std::uint64_t number = first; number < first + count; ++number) {
             Stream& stream = group_.streams.emplace_back(Stream::start(player->setup(), number));
             stream.limit = {.pieces = objective.most_pieces, .deaths = 1};
@@ -30,7 +30,10 @@ public:
         for (const Stream& stream : group_.streams) {
             if (!stream.is_finished()) return {};
             const Tally& tally = stream.tally;
-            scores.push_back({counts_lines_ ? tally.lines : tally.attack, tally.pieces, tally.deaths > 0});
+            const std::uint64_t score = kind_ == Objective::Kind::Lines    ? tally.lines
+                                        : kind_ == Objective::Kind::Attack ? tally.attack
+                                                                           : tally.feats.dug;
+            scores.push_back({score, tally.pieces, tally.deaths > 0});
         }
         return scores;
     }
@@ -43,7 +46,7 @@ public:
 private:
     SharedPlayer player_;
     StreamGroup group_;
-    bool counts_lines_;
+    Objective::Kind kind_;
 };
 
 class VersusTrialGames final : public TrialGames {

@@ -130,6 +130,7 @@ std::pair<int, int> lowest_and_highest(const Grid& grid) {
 int measure(Probe probe, const Played& played, Moment moment) {
     const Grid& grid = played.grid_at(moment);
     if (is_row_feature(probe.feature)) return measure_rows(probe.feature, grid, played.facts);
+    if (is_slot_feature(probe.feature)) return measure_slots(probe.feature, grid);
     const int width = grid.field().width;
     if (is_scalar_only(probe.feature)) {
         return measure_scalar(probe.feature,

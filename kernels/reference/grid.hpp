@@ -61,6 +61,8 @@ int measure_piece(Feature feature, const Played& played);
 int measure_rows(Feature feature, const Grid& grid, const Facts& facts);
 Score price_items(Feature feature, std::span<const Score> curve, const Grid& grid, const Facts& facts);
 
+int measure_slots(Feature feature, const Grid& grid);
+
 Score score(std::span<const Term> terms, const Played& played, Moment moment = Moment::AfterClear);
 
 }  // namespace minolab::reference

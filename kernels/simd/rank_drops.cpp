@@ -177,8 +177,9 @@ private:
         Scores<V> codes;
     };
 
-    /// A lane without a legal drop places nothing.
-    MINOLAB_INLINE static Moves<V> moves_of(const Entries& best, V legal) {
+    /// A spare lane places nothing, and nor does one without a legal drop.
+    MINOLAB_INLINE Moves<V> moves_of(const Entries& best, V legal) const {
+        legal = select(from_lanes<V>([](int lane) { return lane; }) < splat<V>(live_), legal, splat<V>(0));
         const Moves<V> moves = Moves<V>::of(best.codes.narrowed());
         return {moves.codes, select(legal == splat<V>(0), splat<V>(0), moves.nibbles)};
     }

@@ -3,6 +3,7 @@
 #include "kernels/simd/lane_by_lane.hpp"
 #include "kernels/simd/piece_features.hpp"
 #include "kernels/simd/row_survey.hpp"
+#include "kernels/simd/slot_survey.hpp"
 #include "kernels/simd/weigh.hpp"
 
 namespace minolab::MINOLAB_ISA {
@@ -63,6 +64,12 @@ private:
     }
 
     [[gnu::noinline]] void take_measure(Probe probe) {
+        if (is_slot_feature(probe.feature)) {
+            survey_slots(boards_, values_);
+            std::fill(&measured_[static_cast<std::size_t>(Feature::DoubleSlot)],
+                      &measured_[static_cast<std::size_t>(Feature::CutTransitions) + 1], 1);
+            return;
+        }
         const auto place = static_cast<std::size_t>(probe.feature);
         values_[place] = is_common(probe.feature) ? measure(probe, boards_, outcome_) : measure_uncommon(probe.feature);
         measured_[place] = static_cast<std::int8_t>(probe.column + 1);

@@ -17,9 +17,9 @@ Estimate Estimate::log_normal(double value, double log_margin) {
     return {value, value * std::exp(-log_margin), value * std::exp(log_margin), log_margin};
 }
 
-Estimate Estimate::read(const Json& figure, std::string_view key) {
+Estimate Estimate::read(const Json& figure, std::string_view key, std::string_view interval_key) {
     const auto known = [](const Json& json) { return json.is_number() ? std::optional(json.number()) : std::nullopt; };
-    const Json interval = figure["interval"];
+    const Json interval = figure[interval_key];
     return {known(figure[key]), known(interval.at(0)).value_or(-kOpen), known(interval.at(1)).value_or(kOpen)};
 }
 

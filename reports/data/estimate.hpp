@@ -21,8 +21,9 @@ struct Estimate {
     double log_margin = kOpen;
 
     static Estimate log_normal(double value, double log_margin);
-    /// From the key and the `interval` beside it.
-    static Estimate read(const Json& figure, std::string_view key = "value");
+    /// From the key and the interval beside it.
+    static Estimate read(const Json& figure, std::string_view key = "value",
+                         std::string_view interval_key = "interval");
 
     /// The value, or NaN.
     double number() const { return value.value_or(std::numeric_limits<double>::quiet_NaN()); }

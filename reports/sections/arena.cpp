@@ -104,6 +104,7 @@ void describe_arena(const Json& result, const ReportOptions& options, Section& s
     if (players.empty()) throw UnusableFile("it has no players");
     summarise_arena(result, players, section);
     section.tables = {standings_table(players), cross_table(players, result["pairings"])};
+    add_measures(players, "name", result["config"]["rules"], section);
 
     add_effort(players, "depth", "Elo against depth", {"Depth (plies)", Spacing::Whole}, section);
     add_effort(players, "nodes", "Elo against the node budget", {"Budget (evaluations a move)", Spacing::Log}, section);

@@ -100,6 +100,7 @@ void summarise_play(const Json& result, Section& section) {
         fmt::format("It cleared {} with {} in {} s and {}, which gives {}.", counted(result["lines"].number(), "line"),
                     counted(result["pieces"].number(), "piece"), readable(result["seconds"].number()),
                     deaths == 0 ? "never died" : "died " + counted(deaths, "time"), strength_of(result)));
+    add_measures({result}, "", result["config"]["rules"], section);
     if (!result["mean_height"].is_number()) return;
     section.sentences.push_back(fmt::format("The longest game had {}, and the stack stood {} rows high on average.",
                                             counted(result["longest_game"].number(), "line"),

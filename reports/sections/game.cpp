@@ -229,7 +229,10 @@ void describe_game(const Json& result, const ReportOptions& options, Section& se
     const bool died = result["died"].is_true();
     section.sentences.push_back(fmt::format("It cleared {} with {}, and {}.", counted(result["lines"].number(), "line"),
                                             counted(result["pieces"].number(), "piece"),
-                                            died ? "died" : "was alive at the end"));
+                                            result["finished"].is_true() ? "finished its race"
+                                            : died                       ? "died"
+                                                                         : "was alive at the end"));
+    add_measures({result}, "", result["config"]["rules"], section);
     Gallery last_board = gallery_for(result["config"]);
     last_board.pictures.push_back({result["board"].text()});
     const Record record = result["record"].exists() ? Record::read(result["record"]) : Record{};

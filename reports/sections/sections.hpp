@@ -27,6 +27,9 @@ void describe_match(const Json& game, Gallery last_boards, const ReportOptions& 
 /// A chart for each group of a record's terms, such as "mood" and "stress" for a term named "mood.stress.gaps".
 void add_groups(const Record& record, Section& section, const std::string& whose);
 
+/// A table of the players' measures, with a column for each of these results, if the rules reward any.
+void add_measures(const std::vector<Json>& results, std::string_view name_key, const Json& rules, Section& section);
+
 /// Sets them side by side, against the first.
 Section describe_profiles(std::vector<Profile> profiles);
 

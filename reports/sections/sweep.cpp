@@ -7,8 +7,29 @@
 namespace minolab::reports {
 namespace {
 
+/// What a sweep ranks its rows by.
+struct Aim {
+    std::string_view objective;
+    const char* key;
+    const char* interval;
+    std::string_view unit;
+    std::string_view title;
+    bool is_less_better = false;
+};
+
+const Aim& aim_of(const Json& result) {
+    static constexpr auto kAims = std::to_array<Aim>({
+        {"lines", "lines_per_death", "interval", "lines a death", "Lines a death"},
+        {"attack", "attack_per_piece", "attack_interval", "attack a piece", "Attack a piece"},
+        {"cheese", "pieces_per_garbage_row", "garbage_interval", "pieces a garbage row", "Pieces a garbage row", true},
+    });
+    const auto* found = std::ranges::find(kAims, result["objective"].text(), &Aim::objective);
+    return found != kAims.end() ? *found : kAims[0];
+}
+
 struct Row {
     Json json;
+    const Aim* aim;
     std::string family;  ///< All that is varied but the depth. A family is a series.
     double depth;
     double cost;
@@ -16,6 +37,7 @@ struct Row {
     bool ranked;
     bool can_correct;  ///< Whether it is an expectimax over unseen pieces, without corrected sampling.
 
+    double merit() const { return aim->is_less_better ? -strength.number() : strength.number(); }
     std::string name() const { return fmt::format("{} at depth {}", family, readable(depth)); }
 };
 
@@ -27,16 +49,17 @@ std::string option_text(const Json& value) {
 }
 
 std::vector<Row> rows_of(const Json& result) {
+    const Aim& aim = aim_of(result);
     std::vector<Row> rows;
     for (const Json& json : result["rows"].items()) {
-        const bool ranked = json["pareto"].exists() && json["lines_per_death"].is_number();
-        Estimate strength = Estimate::read(json, "lines_per_death");
-        if (!ranked) strength = {std::nullopt, strength.low};
+        const bool ranked = json["pareto"].exists() && json[aim.key].is_number();
+        Estimate strength = Estimate::read(json, aim.key, aim.interval);
+        if (!ranked && aim.objective == "lines") strength = {std::nullopt, strength.low};
         const Json search = result["config"]["rows"].at(rows.size())["bot"]["search"];
         const bool can_correct = search["search"].text() == "expectimax" && search["sampling"].text() != "corrected" &&
                                  json["plies"].text().ends_with("chance");
-        rows.push_back({json, family_of(json, result), json["depth"].number(), json["ms_per_move"].number(), strength,
-                        ranked, can_correct});
+        rows.push_back({json, &aim, family_of(json, result), json["depth"].number(), json["ms_per_move"].number(),
+                        strength, ranked, can_correct});
     }
     return rows;
 }
@@ -44,13 +67,15 @@ std::vector<Row> rows_of(const Json& result) {
 const Row* strongest_within(const std::vector<Row>& rows, double milliseconds) {
     const Row* best = nullptr;
     for (const Row& row : rows) {
-        if (row.cost <= milliseconds && (best == nullptr || row.strength.value > best->strength.value)) best = &row;
+        if (row.cost <= milliseconds && (best == nullptr || row.merit() > best->merit())) best = &row;
     }
     return best;
 }
 
 /// Whether the two intervals leave no room for doubt that `a` is the weaker.
-bool is_weaker(const Row& a, const Row& b) { return a.strength.high < b.strength.low; }
+bool is_weaker(const Row& a, const Row& b) {
+    return a.aim->is_less_better ? a.strength.low > b.strength.high : a.strength.high < b.strength.low;
+}
 
 /// One sentence, from ranked rows alone.
 std::string best_for_the_time(const std::vector<Row>& ranked) {
@@ -73,8 +98,8 @@ std::string best_for_the_time(const std::vector<Row>& ranked) {
             return &row != best && row.cost <= kMilliseconds[first] && !is_weaker(row, *best);
         });
         parts.push_back(fmt::format(
-            "{}, the strongest is {}, with {} at {} ms{}", within, best->name(), strength_of(best->json),
-            readable(best->cost),
+            "{}, the strongest is {}, with {} at {} ms{}", within, best->name(),
+            estimate_text(best->strength, best->aim->unit), readable(best->cost),
             rivals == 0 ? "" : fmt::format(", though {} may match it", counted(static_cast<double>(rivals), "other"))));
     }
     return "Within " + join(parts, "; within ") + ".";
@@ -96,9 +121,11 @@ std::string cure_for_depth(const std::vector<Row>& ranked) {
 
 /// With no strengths to compare, there are still costs.
 void summarise_costs(const std::vector<Row>& rows, Section& section) {
-    section.sentences.emplace_back(
-        "No setting died often enough to be ranked, so strengths are lower bounds, which grow with the lines played. "
-        "--method guided estimates deaths too rare to count.");
+    section.sentences.emplace_back(!rows.empty() && rows[0].aim->objective != "lines"
+                                       ? "No setting played enough pieces to be ranked."
+                                       : "No setting died often enough to be ranked, so strengths are lower bounds, "
+                                         "which grow with the lines played. "
+                                         "--method guided estimates deaths too rare to count.");
     const Row* deepest = nullptr;
     for (const Row& row : rows) {
         if (row.cost <= 16 && row.depth > (deepest != nullptr ? deepest->depth : 0)) deepest = &row;
@@ -121,10 +148,10 @@ Series pareto_front(std::vector<Row> rows) {
     return front;
 }
 
-Table table_of(const std::vector<Row>& rows) {
+Table table_of(const std::vector<Row>& rows, const Aim& aim) {
     Table table{{"Setting", "Depth", "ms a move", "ms a move, 99th percentile", "Evaluations a move",
-                 "ns an evaluation", "Lines", "Deaths", "Lines a death", "95% interval, from", "95% interval, to",
-                 "Pareto front", "Plies"}};
+                 "ns an evaluation", "Lines", "Deaths", std::string(aim.title), "95% interval, from",
+                 "95% interval, to", "Pareto front", "Plies"}};
     for (const Row& row : rows) {
         auto& cells = table.rows.emplace_back(std::vector<Table::Cell>{row.family});
         for (const char* key : {"depth", "ms_per_move", "ms_per_move_p99", "evaluations_per_move", "ns_per_evaluation",
@@ -132,14 +159,15 @@ Table table_of(const std::vector<Row>& rows) {
             cells.emplace_back(row.json[key].number());
         }
         const char* const front = row.json["pareto"].is_true() ? "yes" : "no";
-        cells.insert(cells.end(), {row.strength.number(), row.strength.low, row.json["interval"].at(1).number(),
+        cells.insert(cells.end(), {row.strength.number(), row.strength.low, row.json[aim.interval].at(1).number(),
                                    row.ranked ? front : "unranked", row.json["plies"].text()});
     }
     return table;
 }
 
-void add_strength(const std::vector<Row>& rows, Section& section) {
-    const Axis strength{"Strength (lines a death)", Spacing::Log};
+void add_strength(const std::vector<Row>& rows, const Aim& aim, Section& section) {
+    const Axis strength{fmt::format("Strength ({})", aim.unit),
+                        aim.objective == "lines" ? Spacing::Log : Spacing::Linear};
     Chart chart{{"Time a move (ms)", Spacing::Log}, strength};
     Chart by_ply{{"Search depth (plies)", Spacing::Whole}, strength};
     for (const Row& row : rows) {
@@ -151,13 +179,13 @@ void add_strength(const std::vector<Row>& rows, Section& section) {
     }
     chart.series.push_back(pareto_front(rows));
     const std::string arrows =
-        std::ranges::all_of(rows, &Row::ranked)
+        std::ranges::all_of(rows, &Row::ranked) || aim.objective != "lines"
             ? ""
             : " An arrow is no estimate: it rises from the lower bound of a setting with too few deaths.";
     section.add("Strength against cost",
                 "Each number is a search depth. Time is what one game waits for a move." + arrows, chart,
-                table_of(rows));
-    if (!chart.has_points()) section.tables.push_back(table_of(rows));
+                table_of(rows, aim));
+    if (!chart.has_points()) section.tables.push_back(table_of(rows, aim));
     if (by_ply.series.size() < rows.size() && std::ranges::any_of(rows, &Row::ranked)) {
         section.add("Strength by ply", "Each point is a search of up to that many pieces." + arrows, by_ply);
     }
@@ -193,8 +221,8 @@ std::vector<std::string> answer_of_sweep(const Json& result) {
     std::vector<std::string> sentences;
     if (std::string cure = cure_for_depth(ranked); !cure.empty()) sentences.push_back(std::move(cure));
     if (unranked > 0)
-        sentences.push_back(
-            fmt::format("{} had too few deaths to rank, and may be stronger.", counted(unranked, "setting")));
+        sentences.push_back(fmt::format("{} had too few {} to rank, and may be stronger.", counted(unranked, "setting"),
+                                        aim_of(result).objective == "lines" ? "deaths" : "pieces"));
     sentences.push_back(best_for_the_time(ranked));
     return sentences;
 }
@@ -220,7 +248,8 @@ void describe_sweep(const Json& result, const ReportOptions& /*options*/, Sectio
     if (shared[0].starts_with("size")) section.title += " on " + first["rules"]["size"].text();
     section.sentences = answer_of_sweep(result);
     if (section.sentences.empty()) summarise_costs(rows, section);
-    add_strength(rows, section);
+    add_strength(rows, aim_of(result), section);
+    add_measures(result["rows"].items(), "label", first["rules"], section);
     section.add("Nodes by ply",
                 "A node, or evaluation, is one legal placement in the tree or, under the focused search, one that the "
                 "net sees.",

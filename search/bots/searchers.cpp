@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/base/error.hpp"
+#include "search/beam/searcher.hpp"
 #include "search/bots/wrappers.hpp"
 #include "search/exact/searcher.hpp"
 #include "search/expectimax/searcher.hpp"
@@ -33,6 +34,14 @@ std::span<const SearcherKind> searcher_kinds() {
          .needs_terms = true,
          .cost = expected_tree,
          .make = make_kind<ExpectimaxSearcher>},
+        {.name = "beam",
+         .summary = "a beam over the whole frontier, for long known queues",
+         .options = {"depth", "beam_width", "samples", "moves", "reach_plies", "calm_height", "win_plies", "nodes",
+                     "move_time", "death"},
+         .needs_terms = true,
+         .cost = beam::expected_size,
+         .make = make_kind<beam::FrontierSearcher>,
+         .widens = true},
         {.name = "kubisme",
          .summary = "Kubisme's adaptive beam",
          .options = {"depth", "widths", "samples", "sample_pieces", "sampling", "moves", "reach_plies", "ties",
@@ -60,7 +69,7 @@ std::span<const SearcherKind> searcher_kinds() {
 
 const SearcherKind& kind_of(const BotSpec& spec) {
     static const SearcherKind function = {"function", {}, {"moves", "death"}, false, expected_tree, own_bot};
-    if (spec.code && spec.code->make_bot) return function;
+    if (spec.outside || (spec.code && spec.code->make_bot)) return function;
     const auto kind = std::ranges::find(searcher_kinds(), spec.search.searcher, &SearcherKind::name);
     if (kind == searcher_kinds().end()) throw InputError("there is no searcher called " + spec.search.searcher);
     return *kind;

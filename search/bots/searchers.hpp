@@ -22,6 +22,8 @@ struct SearcherKind {
     /// A line in its own style for each depth of an analysis, if it has one.
     std::string (*log)(const Rules&, const Position&, const Analysis&, const ValueScale&, double seconds) = nullptr;
     bool needs_net = false;
+    /// Whether a budget makes it search wider, and not deeper.
+    bool widens = false;
 
     bool takes(std::string_view option) const;
 };

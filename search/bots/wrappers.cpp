@@ -139,6 +139,7 @@ public:
         }
     }
     bool keeps_memory() const override { return bot_->keeps_memory(); }
+    void rest() const override { bot_->rest(); }
     const ValueScale& scale() const override { return scale_; }
 
 private:
@@ -160,7 +161,29 @@ private:
     Host host_;
 };
 
+class Blindfolded final : public Bot {
+public:
+    explicit Blindfolded(const Bot& bot) : bot_(bot) {}
+
+    void choose(PositionList positions, std::span<Decision> decisions) const override {
+        std::vector<Position> seen(positions.size());
+        std::vector<const Position*> list(positions.size());
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            list[i] = &(seen[i] = *positions[i]);
+            seen[i].match = nullptr;
+            seen[i].counters.pending = 0;
+        }
+        bot_.choose(list, decisions);
+    }
+    bool keeps_memory() const override { return bot_.keeps_memory(); }
+
+private:
+    const Bot& bot_;
+};
+
 }  // namespace
+
+std::unique_ptr<Bot> blindfolded(const Bot& bot) { return std::make_unique<Blindfolded>(bot); }
 
 Fitness analysed_fitness(const ValueScale& scale, const BotScorer& scorer, const Rules& rules, const Position& position,
                          const Analysis& analysis, Use use) {

@@ -25,4 +25,8 @@ std::unique_ptr<Searcher> playing_specials(std::unique_ptr<Searcher> inner, cons
 /// It plays the moves of the bot that the spec's own code makes, and gives each the value 0.
 std::unique_ptr<Searcher> own_bot(const BotSpec& spec, const Rules& rules, Isa isa, Host host);
 
+/// Plays a match as if it were alone: it sees neither its opponents nor the garbage that is pending. The bot must
+/// outlive it.
+std::unique_ptr<Bot> blindfolded(const Bot& bot);
+
 }  // namespace minolab

@@ -16,6 +16,7 @@ namespace {
 std::string_view obstacle_in(const Rules& rules) {
     if (rules.bag_copies > 0) return "a bag makes each piece depend on those before it; give --randomiser uniform";
     if (rules.garbage_every > 0) return "garbage rows enter; give --garbage-every 0";
+    if (rules.cheese > 0) return "garbage rows enter; give --cheese 0";
     if (rules.solid_row_every > 0) return "solid rows enter; give --rules classic";
     if (rules.preview > 1) return "each preview takes seven times the memory, and one is the limit; give --preview 1";
     if (rules.hold && rules.preview > 0) return "hold is solved only without a preview; give --preview 0";

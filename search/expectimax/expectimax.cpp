@@ -17,12 +17,6 @@ namespace {
 
 constexpr Value kNoChild = std::numeric_limits<Value>::min();
 
-std::uint64_t hash_of(const Board& board, const Lineage& lineage) {
-    std::uint64_t mix = lineage.bits();
-    for (int x = 0; x < kMaxWidth; ++x) mix += std::rotl(board.columns[x], 6 * x + 3);
-    return (mix ^ mix >> 29U) * 0x9E3779B97F4A7C15;
-}
-
 SearchOptions with_death(SearchOptions options, const BotScorer& scorer) {
     if (!options.death && options.sampling == Sampling::Corrected) options.death = default_death(scorer, options);
     return options;
@@ -284,7 +278,7 @@ private:
         std::array<std::uint16_t, 1U << kSlotBits> slots{};  // one more than the latest board with this hash
         int kept = 0;
         for (int i = 0; i < batch.size; ++i) {
-            std::uint16_t& slot = slots[hash_of(batch.storage[i], batch.lineages[i]) >> (64 - kSlotBits)];
+            std::uint16_t& slot = slots[hash_of(batch.storage[i], batch.lineages[i].bits()) >> (64 - kSlotBits)];
             const int twin = slot - 1;
             if (twin >= 0 && batch.lineages[twin] == batch.lineages[i] && *batch.boards[twin] == batch.storage[i] &&
                 batch.ranker.have_same_state(twin, i)) {

@@ -66,6 +66,9 @@ public:
     /// the bot must check that what it remembers fits the position.
     virtual bool keeps_memory() const { return false; }
 
+    /// Says that it will not be asked for a while, to one that thinks on between moves.
+    virtual void rest() const {}
+
     /// Its terms, if all that it ever does is to play the current piece's best drop by them.
     virtual const TermTable* greedy_terms() const { return nullptr; }
 

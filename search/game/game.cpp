@@ -1,4 +1,5 @@
 #include "search/game/game.hpp"
+#include "search/base/error.hpp"
 
 #include <utility>
 
@@ -7,6 +8,17 @@ namespace {
 
 /// Those of the previews that the counters have room for.
 int shown_orientations(const Rules& rules) { return std::min(rules.preview, 3); }
+
+int refill_cheese(Game& game, const Rules& rules) {
+    return game.cheese.refill(game.position.board, rules.field.width, rules.height_left(game.position.counters),
+                              game.seed);
+}
+
+void begin_race(Game& game, const Rules& rules) {
+    game.cheese.waiting = rules.cheese;
+    game.cheese.showing = 0;
+    refill_cheese(game, rules);
+}
 
 }  // namespace
 
@@ -23,13 +35,17 @@ void MemoryLoan::lend(Game& game) {
 }
 
 GameLoop::GameLoop(const Rules& rules, std::vector<Piece> opening)
-    : rules_(rules), keeps_counters_(rules.keeps_counters()), opening_(std::move(opening)) {}
+    : rules_(rules), keeps_counters_(rules.keeps_counters()), opening_(std::move(opening)) {
+    if (rules.cheese > 0 && rules.garbage_every > 0)
+        throw InputError("a cheese race has garbage of its own; give --garbage-every 0, or --cheese 0");
+}
 
 Game GameLoop::start(Seed seed, const Board& board) const {
     Game game;
     game.position.board = board;
     if (rules_.bag_copies > 0) game.position.bag = read_bag(opening_, rules_.bag_copies).left;
     fork(game, seed);
+    begin_race(game, rules_);
     if (opening_.empty()) {
         const bool can_choose = (rules_.first_pieces.bits & rules_.odds.possible().bits) != 0;
         Piece first = draw(game);
@@ -53,6 +69,15 @@ Game GameLoop::start(Seed seed, const Board& board) const {
 
     std::size_t placed = 0;
     for (std::size_t i = 0; i < games.size(); ++i) {
+        // Copied from a constant: a blank put together on the stack would stall every move.
+        static constexpr Turn kBlank;
+        Turn& turn = turns_[i] = kBlank;
+        turn.move = decisions_[i].move;
+        turn.flags = decisions_[i].flags;
+        turn.evaluations = decisions_[i].evaluations;
+        turn.spared = decisions_[i].spared;
+        turn.is_forfeit = decisions_[i].loss > Loss::Resigned;
+        begin_turn(*games[i], turn);
         boards_[placed] = &games[i]->position.board;
         moves_[placed] = decisions_[i].move;
         placed += decisions_[i].move.exists() ? 1 : 0;
@@ -61,13 +86,7 @@ Game GameLoop::start(Seed seed, const Board& board) const {
 
     const Stack* next_stack = stacks_.data();
     for (std::size_t i = 0; i < games.size(); ++i) {
-        // Copied from a constant: a blank put together on the stack would stall every move.
-        static constexpr Turn kBlank;
-        Turn& turn = turns_[i] = kBlank;
-        turn.move = decisions_[i].move;
-        turn.flags = decisions_[i].flags;
-        turn.evaluations = decisions_[i].evaluations;
-        turn.spared = decisions_[i].spared;
+        Turn& turn = turns_[i];
         turn.stack = turn.move.exists() ? *next_stack++ : Stack::of(games[i]->position.board, rules_.field.width);
         finish_turn(*games[i], turn);
     }
@@ -83,10 +102,18 @@ Game GameLoop::start(Seed seed, const Board& board) const {
 
 Turn GameLoop::apply(Game& game, Move move, MoveFlags flags) const {
     Board& board = game.position.board;
+    Turn turn{.move = move, .flags = flags};
+    begin_turn(game, turn);
     const int cleared = move.exists() ? board.play(move, rules_.field.width) : 0;
-    Turn turn{.move = move, .flags = flags, .stack = Stack::of(board, rules_.field.width, cleared)};
+    turn.stack = Stack::of(board, rules_.field.width, cleared);
     finish_turn(game, turn);
     return turn;
+}
+
+/// Fills in what can be told only before the board has taken the turn's move.
+void GameLoop::begin_turn(const Game& game, Turn& turn) const {
+    if (keys_) turn.keys = keys_->count(game.position, {turn.move, turn.flags});
+    if (rules_.cheese > 0) turn.dug = game.cheese.rows_dug_by(game.position.board, turn.move, rules_.field.width);
 }
 
 /// Fills in what came of the turn's move, which the board has already taken, and deals the next piece.
@@ -103,11 +130,14 @@ void GameLoop::keep_counts(Game& game, Turn& turn) const {
     Position& position = game.position;
     if (turn.flags.use == Use::Hold) position.swap_hold();
     turn.cleared = turn.stack.cleared;
+    turn.is_perfect_clear = turn.stack.height == 0 && turn.move.exists();
     if (!keeps_counters_) {
         position.counters.count_clear(turn.cleared);
     } else {
         const Outcome outcome{turn.cleared, turn.flags.spin, turn.stack.height == 0, turn.flags.use == Use::Skip};
         const Counters before = std::exchange(position.counters, rules_.after(position.counters, outcome));
+        turn.combo = before.combo;
+        turn.is_back_to_back = before.back_to_back && turn.cleared > 0 && Rules::is_hard(outcome);
         turn.attack = static_cast<int>(position.counters.attack - before.attack);
         turn.points = static_cast<int>(position.counters.points - before.points);
         // A solid row that has no room ends the game without entering.
@@ -115,17 +145,22 @@ void GameLoop::keep_counts(Game& game, Turn& turn) const {
         if (turn.died) position.counters.solid_rows = before.solid_rows;
     }
     if (!turn.died && rules_.garbage_every > 0 && ++game.since_garbage == rules_.garbage_every) {
-        turn.garbage = add_garbage(game);
-        turn.died = !turn.garbage;
-        turn.stack = Stack::of(position.board, rules_.field.width, turn.cleared);
+        turn.garbage = add_garbage(game) ? 1 : 0;
+        turn.died = turn.garbage == 0;
     }
+    if (!turn.died && rules_.cheese > 0) {
+        game.cheese.showing -= turn.dug;
+        turn.garbage = refill_cheese(game, rules_);
+    }
+    if (turn.garbage > 0) turn.stack = Stack::of(position.board, rules_.field.width, turn.cleared);
 }
 
-void GameLoop::restart(Game& game) {
+void GameLoop::restart(Game& game, const Rules& rules) {
     game.memory.clear();
     game.position.board = {};
     game.position.counters = {.orientations = game.position.counters.orientations};
     game.since_garbage = 0;
+    if (rules.cheese > 0) begin_race(game, rules);
 }
 
 void GameLoop::fork(Game& game, Seed seed) {

@@ -1,11 +1,14 @@
 // The one game loop. It plays a round of many games, asking the bot once for all of them.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "kernels/kernels.hpp"
 #include "search/game/bot.hpp"
+#include "search/game/cheese.hpp"
+#include "search/game/keys.hpp"
 #include "search/game/rules.hpp"
 
 namespace minolab {
@@ -17,6 +20,7 @@ struct Game {
     std::uint64_t dealt = 0;  ///< Pieces taken from the stream, previews included.
     int since_garbage = 0;
     Memory memory{};  ///< Its bot's.
+    Cheese cheese{};
 
     bool operator==(const Game&) const = default;
 };
@@ -42,7 +46,7 @@ private:
 struct Turn {
     Move move;
     int cleared = 0;
-    bool garbage = false;  ///< Whether a garbage row entered after the move.
+    int garbage = 0;  ///< The rows that entered after the move.
     bool died = false;
     std::uint64_t evaluations = 0;
     MoveFlags flags{};
@@ -50,6 +54,13 @@ struct Turn {
     int points = 0;
     Stack stack{};            ///< What the turn leaves, garbage included, if it lives.
     std::int64_t spared = 0;  ///< As in Decision.
+
+    int keys = 0;   ///< If the loop counts them.
+    int combo = 0;  ///< The counter before the move.
+    int dug = 0;    ///< The rows of a cheese race among those cleared.
+    bool is_back_to_back = false;
+    bool is_perfect_clear = false;
+    bool is_forfeit = false;  ///< Whether it died by a fault of the bot's program.
 };
 
 class GameLoop {
@@ -58,6 +69,9 @@ public:
     explicit GameLoop(const Rules& rules, std::vector<Piece> opening = {});
     /// Makes the same moves faster.
     GameLoop(const Rules& rules, const Kernels& kernels) : GameLoop(rules) { kernels_ = &kernels; }
+
+    /// From now on, turns have their keys. The loop and its copies are then for one thread.
+    void count_keys() { keys_ = std::make_shared<KeyCounter>(rules_); }
 
     Game start(Seed seed, const Board& board = {}) const;
 
@@ -68,7 +82,7 @@ public:
     Turn apply(Game& game, Move move, MoveFlags flags = {}) const;
 
     /// Begins the next game on the same stream. The held piece is part of the stream, and stays.
-    static void restart(Game& game);
+    static void restart(Game& game, const Rules& rules);
 
     /// Keeps all that the bot has seen, and takes every later piece from another stream.
     static void fork(Game& game, Seed seed);
@@ -78,6 +92,7 @@ private:
     void deal(Game& game) const;
     void deal_orientation(Game& game, std::uint64_t move_number) const;
     Piece draw(Game& game) const;
+    void begin_turn(const Game& game, Turn& turn) const;
     void finish_turn(Game& game, Turn& turn) const;
     void keep_counts(Game& game, Turn& turn) const;
     bool add_garbage(Game& game) const;
@@ -85,6 +100,7 @@ private:
     Rules rules_;
     const Kernels* kernels_ = &kernels_for(Isa::Scalar);
     bool keeps_counters_;
+    std::shared_ptr<KeyCounter> keys_;
     std::vector<Piece> opening_;
     std::vector<const Position*> positions_;
     std::vector<Decision> decisions_;

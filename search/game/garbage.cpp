@@ -14,4 +14,17 @@ void add_garbage_rows(Board& board, int width, int count, std::int64_t sent_befo
     }
 }
 
+void guess_garbage(const Rules& rules, Board& board, Counters& counters, int rows_cleared) {
+    const int rows = rules.entering(counters, rows_cleared);
+    Dice dice{Seed{static_cast<std::uint64_t>(counters.attack + counters.pending)}};
+    counters.pending -= rows;
+    if (board.height() + rows <= rules.height_left(counters)) {
+        add_garbage_rows(board, rules.field.width, rows, 0, rules.versus, dice);
+    } else {
+        // It has topped out. A stack that solid rows leave no room for has no choices.
+        board.columns[0] |= Column{1} << (rules.field.height - 1);
+        counters.solid_rows = rules.field.height;
+    }
+}
+
 }  // namespace minolab

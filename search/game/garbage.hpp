@@ -1,6 +1,7 @@
 // The rows that an attack puts under a stack.
 #pragma once
 
+#include "search/game/rules.hpp"
 #include "search/game/versus_rules.hpp"
 
 namespace minolab {
@@ -16,5 +17,9 @@ constexpr bool crop(Board& board, int height) {
     for (Column& column : board.columns) column &= (Column{1} << height) - 1;
     return false;
 }
+
+/// For a search: lets in the pending rows that follow a move. The holes are a guess, which owes nothing to the real
+/// ones, and is the same for siblings so that they compare.
+void guess_garbage(const Rules& rules, Board& board, Counters& counters, int rows_cleared);
 
 }  // namespace minolab

@@ -12,7 +12,8 @@ public:
 
     /// Whether a move does nothing but change the board, and pieces come without regard to those before.
     static bool suits(const Rules& rules) {
-        return !rules.keeps_counters() && !rules.hold && rules.garbage_every == 0 && rules.bag_copies == 0;
+        return !rules.keeps_counters() && !rules.hold && rules.garbage_every == 0 && rules.cheese == 0 &&
+               rules.bag_copies == 0;
     }
 
     /// Everything given must outlive it.
@@ -31,7 +32,8 @@ public:
                 .cleared = played.stack.cleared,
                 .died = !played.drop.move.exists(),
                 .evaluations = static_cast<std::uint64_t>(played.drop.legal),
-                .stack = played.stack};
+                .stack = played.stack,
+                .is_perfect_clear = played.stack.height == 0 && played.drop.move.exists()};
     }
 
 private:

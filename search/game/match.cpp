@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "search/base/budget.hpp"
+#include "search/base/error.hpp"
 #include "search/game/garbage.hpp"
 #include "search/game/inputs.hpp"
 
@@ -115,6 +116,7 @@ private:
         const Action action = action_of(seat, answer);
         const Counters before = position.counters;
         const Turn& turn = seat.last.turn = loop_.games_.apply(seat.game, action.move, action.flags);
+        seat.feats.count(turn);
         if (!action.move.exists() && action.flags.use != Use::Skip) return lose(i, Loss::LockedOut);
         seat.lines += turn.cleared;
 
@@ -155,7 +157,7 @@ private:
             lock_and_collect(seat.stock, turn.move, *versus_.specials, parts_[i].dice);
             tiles.rows.resize(height);
         }
-        if (turn.garbage) tiles.push_up(Tiles::of(board, tiles.width, 1).rows[0]);
+        if (turn.garbage > 0) tiles.push_up(Tiles::of(board, tiles.width, 1).rows[0]);
         board = tiles.board();
     }
 
@@ -255,7 +257,10 @@ private:
     std::optional<int> slot_;
 };
 
-MatchLoop::MatchLoop(const Rules& rules, int most_rounds) : rules_(rules), games_(rules), most_rounds_(most_rounds) {}
+MatchLoop::MatchLoop(const Rules& rules, int most_rounds) : rules_(rules), games_(rules), most_rounds_(most_rounds) {
+    if (rules.cheese > 0)
+        throw InputError("a cheese race is for play, endure, survival, sweep and tune; leave out --cheese");
+}
 
 Match MatchLoop::start(Seed seed, std::span<const int> bots) const {
     Match match{seed};

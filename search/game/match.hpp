@@ -1,7 +1,7 @@
 // Matches of one to six players. Each seat is a game of the game loop; a match adds what passes between them.
 #pragma once
 
-#include "search/game/game.hpp"
+#include "search/game/feats.hpp"
 
 namespace minolab {
 
@@ -33,6 +33,7 @@ struct Seat {
     std::int64_t lines = 0;
     std::int64_t sent = 0;  ///< Its attack, less what that cancelled.
     std::uint64_t evaluations = 0;
+    Feats feats{};
     SeatRound last{};  ///< Of the last round that it played.
 
     bool is_alive() const { return loss == Loss::None; }
@@ -65,6 +66,8 @@ public:
     MatchLoop(const Rules& rules, int most_rounds);
 
     const Rules& rules() const { return rules_; }
+    /// As the game loop's.
+    void count_keys() { games_.count_keys(); }
 
     /// bots[i] takes seat i. Chance belongs to the seats, so the same seed with the bots swapped makes a fair pair.
     Match start(Seed seed, std::span<const int> bots) const;

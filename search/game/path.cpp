@@ -19,6 +19,13 @@ std::optional<TimedPiece> piece_in_play(const Rules& rules, const Position& posi
 }
 
 std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags) {
+    return shortest_path(rules, position, move, flags,
+                         std::array{Input::Left, Input::Right, Input::Clockwise, Input::Anticlockwise, Input::Half,
+                                    Input::SoftDrop, Input::Down});
+}
+
+std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags,
+                                  std::span<const Input> inputs) {
     const std::optional<TimedPiece> start = piece_in_play(rules, position, flags.use);
     if (!start) return std::nullopt;
     if (flags.use == Use::Skip) return Path{Input::Skip};
@@ -41,8 +48,7 @@ std::optional<Path> shortest_path(const Rules& rules, const Position& position, 
             std::ranges::reverse(path);
             return path;
         }
-        for (const Input input : {Input::Left, Input::Right, Input::Clockwise, Input::Anticlockwise, Input::Half,
-                                  Input::SoftDrop, Input::Down}) {
+        for (const Input input : inputs) {
             FallingPiece next = steps[at].piece;
             if (!next.press(input) || seen[next.key()]) continue;
             seen[next.key()] = true;

@@ -21,6 +21,10 @@ std::optional<TimedPiece> piece_in_play(const Rules& rules, const Position& posi
 /// paths it takes the first in the order of `Input`, so a piece shifts and turns before it falls.
 std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags = {});
 
+/// The same with only these inputs before the hard drop.
+std::optional<Path> shortest_path(const Rules& rules, const Position& position, Move move, MoveFlags flags,
+                                  std::span<const Input> inputs);
+
 /// Presses each input, `lag` frames apart under rules with a timing, until the piece locks. An input that has no room
 /// is lost. Gives nothing if the piece never locks, or the position does not allow its spawn, hold or skip.
 std::optional<Action> replay(const Rules& rules, const Position& position, std::span<const Input> path, int lag = 0);

@@ -5,15 +5,13 @@
 namespace minolab {
 namespace {
 
-bool is_hard(const Outcome& outcome) { return outcome.rows == 4 || outcome.spin != Spin::None; }
-
 std::int64_t earned(const Award& award, const Counters& before, const Outcome& outcome) {
     if (outcome.leaves_board_empty && award.perfect_clear) return *award.perfect_clear;
     if (outcome.skipped) return 0;
     if (outcome.rows == 0) return award.base(outcome);
     const int listed = std::min(before.combo, static_cast<int>(award.combo.size()) - 1);
     return award.base(outcome) + award.combo[listed] + std::int64_t{award.combo_step} * (before.combo - listed) +
-           (before.back_to_back && is_hard(outcome) ? award.back_to_back : 0);
+           (before.back_to_back && Rules::is_hard(outcome) ? award.back_to_back : 0);
 }
 
 }  // namespace

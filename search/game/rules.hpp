@@ -43,6 +43,8 @@ struct Rules {
     PieceOdds odds;
     /// A row with one hole enters from below after this many pieces of a game; 0 for never.
     int garbage_every = 0;
+    /// Each game is a race to dig so many garbage rows; 0 for none.
+    int cheese = 0;
 
     /// If not 0, pieces come from a bag with this many of each, and `odds` must be uniform.
     int bag_copies = 0;
@@ -76,6 +78,9 @@ struct Rules {
 
     /// Whether perft counts the same cells once for each spin.
     bool perft_spins = false;
+
+    /// Whether the outcome is a tetris or a spin, and so can be back to back.
+    static bool is_hard(const Outcome& outcome) { return outcome.rows == 4 || outcome.spin != Spin::None; }
 
     /// The only code that knows attack, cancelling, combos and points.
     Counters after(Counters counters, Outcome outcome) const;

@@ -209,7 +209,7 @@ void ChoiceRanker::follow_counters(const ChoiceRanker& above, std::size_t first,
         Counters& counters = extra_->counters[i] = known.after;
         counters.next_orientation();
         if (needs_facts) scorer.add(*parents_[i], move, known.facts);
-        if (counters.pending > 0) let_garbage_in(children[i], counters, outcome.rows);
+        if (counters.pending > 0) guess_garbage(context_.rules, children[i], counters, outcome.rows);
     };
     const auto add_scores = [&](std::span<const std::uint16_t> of, std::span<const Term> terms) {
         for (std::size_t at = 0; const Score score : scorer.score(terms)) move_scores[of[at++]] += score;
@@ -225,21 +225,6 @@ void ChoiceRanker::follow_counters(const ChoiceRanker& above, std::size_t first,
     }
     for (const int i : skips) scorer.add(*parents_[i], {}, Facts{});
     add_scores(skips, term_table.move_terms());
-}
-
-/// The holes are a guess, which owes nothing to the real ones, and is the same for siblings so that they compare.
-void ChoiceRanker::let_garbage_in(Board& board, Counters& counters, int rows_cleared) const {
-    const Rules& rules = context_.rules;
-    const int rows = rules.entering(counters, rows_cleared);
-    Dice dice{Seed{static_cast<std::uint64_t>(counters.attack + counters.pending)}};
-    counters.pending -= rows;
-    if (board.height() + rows <= rules.height_left(counters)) {
-        add_garbage_rows(board, rules.field.width, rows, 0, rules.versus, dice);
-    } else {
-        // It has topped out. A stack that solid rows leave no room for has no choices.
-        board.columns[0] |= Column{1} << (rules.field.height - 1);
-        counters.solid_rows = rules.field.height;
-    }
 }
 
 }  // namespace minolab

@@ -98,7 +98,6 @@ private:
     void weigh_choices(int board, Piece drawn, int keep);
     void follow_counters(const ChoiceRanker& above, std::size_t first, std::span<std::uint16_t> indexes,
                          Board* children, Score* move_scores);
-    void let_garbage_in(Board& board, Counters& counters, int rows_cleared) const;
 
     const SearchContext& context_;
     DropRanker drops_;

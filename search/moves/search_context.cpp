@@ -139,6 +139,16 @@ std::span<const Score> MoveScorer::score(std::span<const Term> terms) {
     return scores_;
 }
 
+std::span<const Score> MoveScorer::score_moves() {
+    const std::size_t size = size_;
+    const std::span<const Score> of_facts = score(context_.term_table.fact_move_terms());
+    const std::vector<Score> first(of_facts.begin(), of_facts.end());
+    size_ = size;
+    score(context_.term_table.move_terms());
+    std::ranges::transform(scores_, first, scores_.begin(), std::plus{});
+    return scores_;
+}
+
 std::span<const Score> MoveScorer::score_in_full() {
     const ScoreBatch added = batch();
     score(context_.term_table.all_terms());

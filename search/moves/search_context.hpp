@@ -97,6 +97,8 @@ public:
 
     /// Scores what has been added, in that order, and forgets it. Either every move exists or none does.
     std::span<const Score> score(std::span<const Term> terms);
+    /// The same by all the terms that are summed along a path.
+    std::span<const Score> score_moves();
     /// The same by all the terms and the other scorer.
     std::span<const Score> score_in_full();
 

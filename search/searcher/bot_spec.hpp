@@ -19,6 +19,16 @@ struct OwnCode {
     std::function<std::unique_ptr<Bot>(const Rules&)> make_bot{};
 };
 
+/// Another program that plays in its place. Whoever makes the searcher gives it the code that starts that.
+struct OutsideSpec {
+    std::string command;  ///< For /bin/sh.
+    /// The protocol has no clock. A bot thinks for as long as it is not asked.
+    double move_seconds = 0.01;
+    /// For its greeting, and for each answer.
+    double timeout_seconds = 5;
+    bool operator==(const OutsideSpec&) const = default;
+};
+
 struct BotSpec {
     std::string name;
     std::vector<TermSpec> terms;
@@ -28,6 +38,7 @@ struct BotSpec {
     bool resigns = false;
     std::shared_ptr<const OwnCode> code{};
     BotNets nets{};
+    std::optional<OutsideSpec> outside{};
 
     /// What scores boards beside the terms: its code or its net.
     std::optional<ScorerSpec> other_scorer(const Rules& rules) const {

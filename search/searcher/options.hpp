@@ -49,6 +49,8 @@ struct SearchOptions {
     std::optional<int> lag;
     /// On a stack up to this height, it looks no further than the current piece.
     std::optional<int> calm_height{};
+    /// The states that the beam searcher keeps at each ply.
+    std::optional<int> beam_width{};
 
     MoveScope scope() const { return {moves, reach_plies}; }
     bool is_calm(const Board& board) const { return calm_height && board.height() <= *calm_height; }

@@ -15,10 +15,11 @@ search/moves                search/game search/score
 search/net                  search/moves
 search/searcher             search/net
 search/expectimax           search/searcher
+search/beam                 search/searcher
 search/kubisme              search/searcher
 search/focused              search/searcher
 search/exact                search/searcher
-search/bots                 search/expectimax search/kubisme search/focused search/exact
+search/bots                 search/expectimax search/beam search/kubisme search/focused search/exact
 reports/text
 reports/data                reports/text
 reports/drawing             reports/data
@@ -30,7 +31,8 @@ experiments/system          experiments/io
 experiments/statistics      experiments/io
 experiments/formats         experiments/io
 experiments/runner          experiments/system experiments/statistics experiments/formats
-experiments/player          experiments/runner
+experiments/outside         experiments/system experiments/formats
+experiments/player          experiments/runner experiments/outside
 experiments/survival        experiments/player
 experiments/exact           experiments/survival
 experiments/learning        experiments/survival
@@ -39,10 +41,10 @@ experiments/speed           experiments/survival
 experiments/live/protocols  experiments/player
 experiments/live/tetrinet   experiments/player
 experiments/live/watch      experiments/player
-experiments/arena           experiments/live/protocols
+experiments/arena           experiments/player
 experiments/tuning          experiments/survival experiments/arena
 experiments/claims          experiments/survival experiments/arena
-experiments/cli             experiments/exact experiments/learning experiments/regret experiments/speed experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
+experiments/cli             experiments/exact experiments/learning experiments/regret experiments/speed experiments/live/protocols experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
 experiments/library/include/minolab
 experiments/library         experiments/cli experiments/library/include/minolab
 experiments                 experiments/library

@@ -6,7 +6,7 @@
 
 #include "experiments/formats/outside_position.hpp"
 #include "experiments/io/text.hpp"
-#include "experiments/live/protocols/tbp_messages.hpp"
+#include "experiments/outside/tbp_messages.hpp"
 #include "search/game/path.hpp"
 
 namespace minolab {

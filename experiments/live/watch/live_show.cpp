@@ -124,7 +124,7 @@ void LiveShow::end_round() {
         Stand& stand = stands_[i++];
         const Position& position = seat.game.position;
         stand.well.clear_full_rows();
-        for (int row = 0; row < seat.last.received + (seat.last.turn.garbage ? 1 : 0); ++row) stand.well.push_up(0);
+        for (int row = 0; row < seat.last.received + seat.last.turn.garbage; ++row) stand.well.push_up(0);
         stand.well.become(rules.versus.specials ? tiles_text(seat.stock.tiles)
                                                 : board_text(position.board, rules.field.width));
         stand.well.solid_rows = position.counters.solid_rows;

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/formats/rules_file.hpp"
-#include "experiments/live/protocols/tbp_messages.hpp"
+#include "experiments/outside/tbp_messages.hpp"
 #include "experiments/system/line_reader.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"

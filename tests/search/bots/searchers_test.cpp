@@ -44,7 +44,7 @@ TEST_CASE("every searcher names real options, plays the legal move that it analy
             const Turn turn = loop.play_round(*searcher, std::array{&game})[0];
             CHECK(turn.move.code == analysis.best.move.code);
             CHECK(std::ranges::count(legal, Action{turn.move}, &ListedMove::action) == (legal.empty() ? 0 : 1));
-            if (turn.died) GameLoop::restart(game);
+            if (turn.died) GameLoop::restart(game, rules);
         }
         cancel = true;
         CHECK_THROWS_AS(loop.play_round(*searcher, std::array{&game}), Cancelled);
@@ -99,7 +99,7 @@ TEST_CASE("each game has a memory of its own, which a copy shares no further and
     CHECK(copy.memory == dealt);
     loop.play_round(*bot, std::array{&copy});
     CHECK((copy == second));
-    GameLoop::restart(second);
+    GameLoop::restart(second, rules);
     CHECK(second.memory.empty());
 }
 

@@ -214,7 +214,7 @@ TEST_CASE("every move of Kubisme's search can be made with real inputs, under an
                 const Position before = game.position;
                 const Turn turn = loop.play_round(*bot, std::array{&game})[0];
                 if (turn.move.exists()) REQUIRE(shortest_path(rules, before, turn.move, turn.flags));
-                if (turn.died) GameLoop::restart(game);
+                if (turn.died) GameLoop::restart(game, rules);
                 lines += turn.cleared;
             }
             // Kubisme's terms reward nearly full rows, and only points make it clear them.

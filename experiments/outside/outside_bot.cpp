@@ -1,4 +1,4 @@
-#include "experiments/live/protocols/outside_bot.hpp"
+#include "experiments/outside/outside_bot.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "experiments/formats/game_json.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
-#include "experiments/live/protocols/tbp_messages.hpp"
+#include "experiments/outside/tbp_messages.hpp"
 #include "experiments/system/child_process.hpp"
 #include "experiments/system/progress.hpp"
 #include "search/game/path.hpp"
@@ -179,16 +179,29 @@ void OutsideBot::choose(PositionList positions, std::span<Decision> decisions) c
             std::unique_ptr<Conversation> conversation = take_one_for(*positions[i]);
             if (!conversation) conversation = std::make_unique<Conversation>(*this);
             decisions[i] = conversation->decide(*positions[i]);
+            forfeits_in_a_row_ = 0;
             const std::lock_guard lock(mutex_);
             idle_.push_back(std::move(conversation));
         } catch (const Forfeit& forfeit) {
+            // Alone, it would start game after game and never reach its goal.
+            constexpr int kMostInARow = 10;
+            if (positions[i]->match == nullptr && ++forfeits_in_a_row_ >= kMostInARow) {
+                throw std::runtime_error(fmt::format("{} has lost {} games in a row without a move: {}",
+                                                     in_quotes(spec_.command), kMostInARow, forfeit.what()));
+            }
             decisions[i] = {.move = {}, .loss = forfeit.loss};
+            if (forfeit.loss == Loss::Resigned && positions[i]->match == nullptr) continue;  // that is how it dies
             warn_once(fmt::format("warning: {} forfeits a game: {}", in_quotes(spec_.command), forfeit.what()));
         }
     }
 }
 
 void OutsideBot::rest() const {
+    const std::lock_guard lock(mutex_);
+    for (const auto& conversation : idle_) conversation->stop();
+}
+
+void OutsideBot::end_game() const {
     const std::lock_guard lock(mutex_);
     for (const auto& conversation : idle_) {
         if (conversation->was_asked_here()) conversation->stop();

@@ -1,4 +1,4 @@
-#include "experiments/live/protocols/tbp_messages.hpp"
+#include "experiments/outside/tbp_messages.hpp"
 
 #include <fmt/format.h>
 

@@ -9,18 +9,9 @@
 
 #include "search/base/budget.hpp"
 #include "search/game/bot.hpp"
-#include "search/game/rules.hpp"
+#include "search/searcher/bot_spec.hpp"
 
 namespace minolab {
-
-struct OutsideSpec {
-    std::string command;  ///< For /bin/sh.
-    /// The protocol has no clock. A bot thinks for as long as it is not asked.
-    double move_seconds = 0.01;
-    /// For its greeting, and for each answer.
-    double timeout_seconds = 5;
-    bool operator==(const OutsideSpec&) const = default;
-};
 
 /// Starts a process for each game that is being asked about at one time, and a new one after a forfeit.
 class OutsideBot final : public Bot {
@@ -33,7 +24,8 @@ public:
 
     void choose(PositionList positions, std::span<Decision> decisions) const override;
     /// Stops the process that this thread asked last from thinking on about a game that is over.
-    void rest() const;
+    void end_game() const;
+    void rest() const override;
 
 private:
     class Conversation;
@@ -49,6 +41,7 @@ private:
     mutable std::mutex mutex_;
     mutable std::vector<std::unique_ptr<Conversation>> idle_;
     mutable std::set<std::string> warnings_;
+    mutable std::atomic<int> forfeits_in_a_row_ = 0;
 };
 
 }  // namespace minolab
