@@ -24,8 +24,9 @@ Setup valuer_for(const PanelPlan& plan) {
         throw InputError("--judge: optimal values drops alone; give --moves drop, or another judge");
     if (plan.is_exact()) return valuer;
     if (valuer.bot.resigns || !kind_of(valuer.bot).takes("widths")) {
-        throw InputError(
-            fmt::format("--judge: {} gives moves no values; name a bot with weights", in_quotes(valuer.bot.name)));
+        throw InputError(fmt::format(
+            "--judge: {} gives moves no values; {}", in_quotes(valuer.bot.name),
+            kind_of(valuer.bot).widens ? "attach @search=expectimax and a @depth" : "name a bot with weights"));
     }
     if (lacks_moves) {
         search.moves = MoveSet::Auto;

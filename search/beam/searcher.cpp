@@ -96,7 +96,7 @@ private:
 
     bool advance(Frontier& frontier, Queue queue, Share& share) const {
         // Nearly all of the next frontier comes from the best few steps of each state, and a limit keeps it varied.
-        static const int kFewestKept = getenv("K") ? atoi(getenv("K")) : 4;
+        constexpr int kFewestKept = 5;
         const int width = width_for(frontier, share);
         frontier.narrow(queue, width);
         const bool is_last = frontier.plies() + 1 == depth_;

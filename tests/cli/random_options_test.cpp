@@ -64,6 +64,7 @@ OptionTable game_options() {
         {"randomiser", {"uniform", "weighted", "7-bag", "21-bag"}},
         {"piece-odds", {"T=0.25", "S=3,Z=3", "IO=0", "IOTSZJ=0"}},
         {"garbage-every", {"0", "1", "4"}},
+        {"cheese", {"1", "6", "100"}},
         {"solid-row-every", {"0", "2", "7"}},
         {"solid-rows-after", {"0", "5"}},
     };
@@ -72,7 +73,8 @@ OptionTable game_options() {
 /// All but --move-time, whose results do not repeat.
 OptionTable search_options() {
     return {
-        {"search", {"expectimax", "kubisme", "kubisme"}},
+        {"search", {"expectimax", "kubisme", "beam"}},
+        {"beam-width", {"1", "5", "40"}},
         {"widths", {"1", "3,2", "all,1"}},
         {"samples", {"1", "2", "7,1"}},
         {"sample-pieces", {"T", "IO", "all,SZ", "JL,I,O"}},
@@ -105,6 +107,8 @@ public:
         if (flags.contains("board")) flags["size"] = pick({"10x6", "10x20"});
         if (flags.contains("piece-odds")) flags["randomiser"] = "weighted";
         if (flags.contains("method") && flags["method"] == "guided") flags["solid-row-every"] = "0";
+        if (command.name == "arena" || flags.contains("garbage-every") || flags.contains("method"))
+            flags.erase("cheese");
         std::string line = command.name + " " + pick(command.budgets);
         const int bots = dice_.roll(command.fewest_bots, command.most_bots);
         for (int bot = 0; bot < bots; ++bot) {
@@ -127,6 +131,11 @@ private:
         return value.empty() ? name : name + "=" + value;
     }
 
+    /// The files of the others set options that the beam lacks.
+    static bool suits_beam(const std::string& bot) {
+        return std::ranges::count(Values{"dellacherie", "el-tetris", "bcts", "dt10", "dt20", "dee", "mino"}, bot) > 0;
+    }
+
     std::string pick(const Values& values) { return values[dice_.roll(0, static_cast<int>(values.size()) - 1)]; }
 
     Options draw_from(const OptionTable& table, int percent = 20) {
@@ -140,8 +149,18 @@ private:
     /// A search is wide or deep, since both at once would take seconds a move.
     Options draw_search(const std::string& bot) {
         Options options = draw_from(search_options());
+        if (options.contains("search") && options["search"] == "beam" && !suits_beam(bot)) options.erase("search");
+        const std::string searcher = options.contains("search") ? options["search"] : bot;
+        if (searcher == "beam" || searcher == "mino-modern") {
+            for (const char* name : {"widths", "sample-pieces", "sampling", "blend", "ties", "exact"})
+                options.erase(name);
+            options.merge(draw_from({{"beam-width", {"2", "20"}}}, 80));
+            options["depth"] = std::to_string(dice_.roll(1, 8));
+            return options;
+        }
+        options.erase("beam-width");
         // Kubisme's tree has no blend, and no corrected sampling.
-        if ((options.contains("search") ? options["search"] : bot).starts_with("kubisme")) {
+        if (searcher.starts_with("kubisme")) {
             options.erase("blend");
             if (options.contains("sampling") && options["sampling"] == "corrected") options.erase("sampling");
         }

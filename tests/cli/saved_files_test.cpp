@@ -58,7 +58,16 @@ TEST_CASE("saved checkpoints of version 0.1.0 resume, to the result of a run tha
         INFO(resumed.err);
         REQUIRE(resumed.status == 0);
         CHECK(resumed.err.find("resuming") != std::string::npos);
-        CHECK(resumed.json()[key] == box.result(line)[key]);
+        nlohmann::json unbroken = box.result(line)[key];
+        // That version did not count these, so a run that it began cannot say.
+        for (std::size_t i = 0; unbroken.is_array() && i < unbroken.size(); ++i) {
+            for (const char* measure :
+                 {"t_spins", "t_spin_minis", "t_spin_singles", "t_spin_doubles", "t_spin_triples", "back_to_backs",
+                  "longest_back_to_back", "combos", "longest_combo", "perfect_clears", "keys", "keys_per_piece"}) {
+                unbroken[i][measure] = nullptr;
+            }
+        }
+        CHECK(resumed.json()[key] == unbroken);
     }
 }
 

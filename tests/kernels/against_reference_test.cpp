@@ -293,6 +293,10 @@ TEST_CASE("each feature alone agrees with the reference, on boards where it take
         for (int count = 0; count < (fields[i].width == 16 ? 50 : 1000); ++count)
             rare[i].push_back(board_of_gaps(dice, fields[i]));
     }
+    for (int copy = 0; copy < 8; ++copy) {
+        rare[0].push_back(draw("##......../#........./#.#####..#/#..####..#/#.########"));
+        rare[0].push_back(draw("......##../.......###/####...###/#####.####/#####..###/#####...#./######.###"));
+    }
     // A plain weight on an itemised feature may only count the columns.
     std::array<Score, kShortCurvePoints> curve;
     for (Score& point : curve) point = dice.roll(1, 1000);

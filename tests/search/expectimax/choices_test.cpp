@@ -6,6 +6,7 @@
 #include "experiments/system/machine.hpp"
 #include "kernels/reference/grid.hpp"
 #include "kernels/reference/reach.hpp"
+#include "search/beam/searcher.hpp"
 #include "search/expectimax/searcher.hpp"
 #include "search/game/game.hpp"
 #include "search/game/garbage.hpp"
@@ -287,6 +288,38 @@ TEST_CASE("with reach, hold, skips and bags the search gives the values and node
         }
         INFO("seed " << seed << " under " << rules.name);
         check_against_naive_choices(spec, rules, random_position_under(dice, rules));
+    }
+}
+
+TEST_CASE("a beam that is wide enough finds the best path of a naive recursion, and plans a line that can be played",
+          "[long]") {
+    for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+        Dice dice(seed);
+        Rules rules = random_rules(dice);
+        rules.preview = 3;
+        BotSpec spec = random_bot(dice);
+        spec.search.depth = seed % 10 == 0 && rules.field.width < 7 ? 3 : 2;
+        spec.search.widths = {kKeepAll};
+        spec.search.beam_width = beam::kWidest;
+        INFO("seed " << seed << " under " << rules.name);
+        const Position position = random_position_under(dice, rules);
+        const std::vector<NaiveChoices::Child> expected = NaiveChoices(spec, rules, position).search_root();
+        const beam::FrontierSearcher bot(spec, rules, best_isa());
+        const Analysis analysis = bot.analyse(position);
+        REQUIRE(analysis.best.exists() == !expected.empty());
+        if (expected.empty() || analysis.depth < spec.search.depth) continue;
+
+        // The beam never chooses to die, so it is compared with a search to which death is worse than all else.
+        spec.search.death = -1e7;
+        const double best =
+            std::ranges::max(NaiveChoices(spec, rules, position).search_root(), {}, &NaiveChoices::Child::value).value;
+        REQUIRE(bot.scale().in_weight_units(analysis.best.value) == Approx(best).epsilon(0).margin(1e-4));
+        REQUIRE(std::ssize(analysis.line) == spec.search.depth);
+        Game game{position};
+        for (const RatedMove& move : analysis.line) {
+            REQUIRE(shortest_path(rules, game.position, move.move, move.flags));
+            GameLoop(rules).apply(game, move.move, move.flags);
+        }
     }
 }
 
