@@ -17,6 +17,7 @@ dependencies:
   - mpich
   - ncurses
   - nlohmann_json
+  - python
   - tbb-devel >=2021.8
   - tomlplusplus
   - xsimd

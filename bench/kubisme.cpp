@@ -20,7 +20,7 @@ std::vector<Position> kubisme_positions(const Rules& rules) {
     std::vector<Position> positions;
     for (int piece = 0; piece < 100; ++piece) {
         if (piece % 10 == 0) positions.push_back(game.position);
-        if (loop.play_round(*bot, std::array{&game})[0].died) GameLoop::restart(game);
+        if (loop.play_round(*bot, std::array{&game})[0].died) GameLoop::restart(game, rules);
     }
     return positions;
 }

@@ -30,7 +30,7 @@ minolab_library(experiments ${sources} tasks.cpp)
 target_include_directories(minolab_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(minolab_experiments
   PUBLIC minolab_reports minolab_search nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
+  PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 target_compile_options(minolab_experiments PRIVATE ${light_optimisation})
 # These run for every move.
@@ -54,9 +54,6 @@ endif()
 
 minolab_sources(sources cli)
 add_library(minolab_commands STATIC ${sources})
-set(CURSES_NEED_NCURSES ON)
-set(CURSES_NEED_WIDE ON)
-find_package(Curses REQUIRED)
 target_include_directories(minolab_commands SYSTEM PRIVATE ${CURSES_INCLUDE_DIRS})
 target_link_libraries(minolab_commands PRIVATE ${CURSES_LIBRARIES})
 # The macros of ncurses stay in this one file.

@@ -82,6 +82,11 @@ struct Kernels {
     void (*score_with_facts)(const TermTable&, std::span<const Term> terms, BoardList parents, const Move* moves,
                              const Facts* facts, Score* scores);
 
+    /// Plays the moves, if any, as `place` does, and weighs each term apart once rows have cleared. `scores` has a row
+    /// for each term, with an entry for each parent.
+    void (*score_apart)(const TermTable&, std::span<const Term> terms, BoardList parents, const Move* moves,
+                        const Facts* facts, Board* children, Score* scores);
+
     const ReachKernels& reach;
     const LaneKernels& in_lanes;
 };

@@ -40,3 +40,10 @@ if(MINOLAB_FUZZ)
   set(short_only TEST_SPEC "~[long]")
 endif()
 catch_discover_tests(minolab-tests ${short_only} PROPERTIES TIMEOUT 300)
+
+if(MINOLAB_PYTHON)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  # Its cost starts it first, beside the others.
+  set_tests_properties(python PROPERTIES TIMEOUT 300 COST 100
+                       ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache")
+endif()

@@ -1,5 +1,5 @@
 # Shared, so that a user's project needs none of our dependencies, and can reach nothing but the public header's names.
-add_library(minolab_shared SHARED bots.cpp experiments.cpp games.cpp)
+add_library(minolab_shared SHARED batches.cpp bots.cpp experiments.cpp games.cpp)
 add_library(minolab::minolab ALIAS minolab_shared)
 set_target_properties(minolab_shared PROPERTIES OUTPUT_NAME minolab EXPORT_NAME minolab VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

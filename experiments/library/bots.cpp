@@ -88,12 +88,20 @@ void add_bot(const std::string& name, Chooser choose, const std::vector<std::str
 }
 
 void add_evaluator(const std::string& name, Evaluator evaluate, const std::string& toml) {
+    SizedEvaluator sized;
+    if (evaluate)
+        sized = [evaluate = std::move(evaluate)](int, int, auto boards, auto scores) { evaluate(boards, scores); };
+    add_sized_evaluator(name, std::move(sized), toml);
+}
+
+void add_sized_evaluator(const std::string& name, SizedEvaluator evaluate, const std::string& toml) {
     if (!evaluate) throw InputError("the evaluator's function is empty");
-    const auto score = [evaluate = std::move(evaluate)](std::span<const minolab::Board> own, std::span<double> scores) {
+    const auto score = [evaluate = std::move(evaluate)](const Field& field, std::span<const minolab::Board> own,
+                                                        std::span<double> scores) {
         std::vector<Board> boards;
         boards.reserve(own.size());
         for (const minolab::Board& board : own) boards.push_back({board.columns});
-        evaluate(boards, scores);
+        evaluate(field.width, field.height, boards, scores);
     };
     with_public_errors([&] { add_with_code(name, toml, {.scorer = function_scorer(score)}); });
 }

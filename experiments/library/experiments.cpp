@@ -4,10 +4,12 @@
 #include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "experiments/cli/execution.hpp"
 #include "experiments/io/document.hpp"
 #include "experiments/library/internals.hpp"
+#include "experiments/system/signals.hpp"
 
 namespace minolab::v1 {
 
@@ -19,14 +21,20 @@ struct Result::Data {
 
 std::string version() { return MINOLAB_VERSION; }
 
-Result Internals::run(const std::vector<std::string>& arguments) {
+Result Internals::run(const std::vector<std::string>& arguments, const std::stop_token& stop) {
     if (arguments.empty()) throw InputError("no command was given; begin with one such as \"sweep\"");
     std::vector<std::string> words = {"minolab"};
     words.insert(words.end(), arguments.begin(), arguments.end());
 
     // The limit on threads and the flag that ends a timed run belong to the whole process.
-    static std::mutex turn;
-    const std::scoped_lock lock(turn);
+    static std::mutex mutex;
+    std::unique_lock turn(mutex, std::defer_lock);
+    while (!turn.try_lock()) {
+        if (stop.stop_requested()) throw std::runtime_error("stopped while another run had its turn");
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    const GuestSignals guest;
+    const std::stop_callback on_stop(stop, interrupt);
     const auto data = std::make_shared<Result::Data>();
     const auto keep = [&](const std::string& text, const Json& result) {
         data->text = text;
@@ -36,8 +44,10 @@ Result Internals::run(const std::vector<std::string>& arguments) {
     return Result(data);
 }
 
-Result run(const std::vector<std::string>& arguments) {
-    return with_public_errors([&] { return Internals::run(arguments); });
+Result run(const std::vector<std::string>& arguments) { return run_until(arguments, {}); }
+
+Result run_until(const std::vector<std::string>& arguments, const std::stop_token& stop) {
+    return with_public_errors([&] { return Internals::run(arguments, stop); });
 }
 
 Result::Result(std::shared_ptr<const Data> data) : data_(std::move(data)) {}

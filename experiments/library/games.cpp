@@ -9,12 +9,11 @@
 #include "experiments/formats/settings.hpp"
 #include "experiments/library/internals.hpp"
 #include "experiments/system/progress.hpp"
+#include "kernels/net.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab::v1 {
 namespace {
-
-Piece public_piece(minolab::Piece piece) { return static_cast<Piece>(letter_of(piece)); }
 
 minolab::Piece own_piece(Piece piece) { return outside_piece(std::string{static_cast<char>(piece)}); }
 
@@ -75,12 +74,17 @@ std::vector<Probe> parse_probes(const std::vector<std::string>& features, int wi
 
 NextStates states_after(const MoveLister& lister, PositionList positions, std::span<const ListedMove> moves,
                         std::span<const Probe> probes) {
-    NextStates next{{}, lister.measure(positions, moves, probes)};
+    const std::size_t width = lister.rules().field.width;
+    std::vector<Column> boards(moves.size() * width);
+    std::vector<std::uint8_t> rows(moves.size());
+    std::vector<float> features(moves.size() * probes.size());
+    lister.measure(positions, moves, probes, {boards.data(), rows.data(), features.data()});
+    NextStates next{{}, {features.begin(), features.end()}};
     next.states.reserve(moves.size());
-    for (const auto& [parent, action] : moves) {
-        minolab::Board board = positions[parent]->board;
-        const int rows = play(board, action.move, action.flags, lister.rules().field.width).rows;
-        next.states.push_back({parent, public_move(*positions[parent], action), {board.columns}, rows});
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+        next.states.push_back(
+            {moves[i].parent, public_move(*positions[moves[i].parent], moves[i].action), {}, rows[i]});
+        std::copy_n(&boards[i * width], width, next.states.back().board.columns.begin());
     }
     return next;
 }
@@ -142,6 +146,22 @@ NextStates next_states(std::span<const Position> positions, const std::vector<st
     const std::vector<Probe> probes = with_public_errors([&] { return parse_probes(features, rules.width()); });
     const MoveLister& lister = Internals::lister(rules);
     return states_after(lister, own, lister.list(own), probes);
+}
+
+NetInputs net_inputs(const Rules& rules, std::span<const Board> boards) {
+    const Field& field = Internals::own(rules).field;
+    std::vector<minolab::Board> own(boards.size());
+    std::vector<const minolab::Board*> list(boards.size());
+    for (std::size_t i = 0; i < boards.size(); ++i)
+        list[i] = &(own[i] = with_public_errors([&] { return board_within({boards[i].columns}, field); }));
+    std::vector<NetInput> read(boards.size());
+    if (!list.empty()) net_kernels_for(best_isa()).read_inputs(field, list, read.data());
+    NetInputs inputs{NetLayout{field.width}.slots(), NetLayout{field.width}.rows(), {}, {}};
+    for (const NetInput& one : read) {
+        inputs.lit.insert(inputs.lit.end(), one.rows.begin(), one.rows.begin() + inputs.slots);
+        inputs.rooms.push_back(one.room);
+    }
+    return inputs;
 }
 
 struct Game::Data {

@@ -26,7 +26,7 @@ struct Internals {
         position.match = nullptr;  // the caller may keep it for longer than that lives
         return Position(std::make_shared<const Position::Data>(Position::Data{rules, position}));
     }
-    static Result run(const std::vector<std::string>& arguments);
+    static Result run(const std::vector<std::string>& arguments, const std::stop_token& stop);
 
     static const MoveLister& lister(const Rules& rules) { return rules.data_->lister; }
     static const minolab::Rules& own(const Rules& rules) { return lister(rules).rules(); }
@@ -44,6 +44,7 @@ auto with_public_errors(Work work) {
     }
 }
 
+inline Piece public_piece(minolab::Piece piece) { return static_cast<Piece>(letter_of(piece)); }
 Move public_move(const minolab::Position& position, Action action);
 std::vector<Probe> parse_probes(const std::vector<std::string>& features, int width);
 NextStates states_after(const MoveLister& lister, PositionList positions, std::span<const ListedMove> moves,

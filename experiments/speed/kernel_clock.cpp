@@ -104,7 +104,7 @@ KernelClock::KernelClock(Isa isa)
       real_net_(net_kernels_for(isa)),
       reach_(real_.reach),
       in_lanes_(real_.in_lanes),
-      kernels_{real_.isa, real_.lanes, {}, {}, {}, {}, {}, {}, {}, reach_, in_lanes_},
+      kernels_{real_.isa, real_.lanes, {}, {}, {}, {}, {}, {}, {}, real_.score_apart, reach_, in_lanes_},
       net_(real_net_),
       stand_in_(kernels_, net_) {
     constexpr int kLooks = 1000;

@@ -1,6 +1,8 @@
 #include "experiments/speed/profile.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -23,6 +25,14 @@ std::string bench_program() {
     const std::filesystem::path path =
         std::filesystem::read_symlink("/proc/self/exe").replace_filename("minolab-bench");
     if (access(path.c_str(), X_OK) == 0) return path;
+    // In Python the executable is the interpreter, and our programs lie beside the library.
+    Dl_info info;
+    link_map* file = nullptr;
+    dladdr1(&kNothingMatched, &info, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP);
+    if (file != nullptr && file->l_name[0] == '/') {
+        const std::filesystem::path beside = std::filesystem::path(file->l_name).replace_filename("minolab-bench");
+        if (access(beside.c_str(), X_OK) == 0) return beside;
+    }
     throw InputError(
         fmt::format("{} is missing; build with -DMINOLAB_BENCH=ON, and keep it beside minolab", path.string()));
 }

@@ -184,6 +184,7 @@ void Stream::count(int turns, TurnAt turn_at, const Rules& rules) {
 void Stream::count(const Turn& turn, const Rules& rules) {
     count(
         1, [&](int) -> const Turn& { return turn; }, rules);
+    if (rules.cheese > 0 && game.cheese.is_dug()) clear_board(rules);
 }
 
 void Stream::count(std::span<const PlayedDrop> run, const Rules& rules, KeyCounter& keys) {
@@ -195,6 +196,13 @@ void Stream::count(std::span<const PlayedDrop> run, const Rules& rules, KeyCount
     count(static_cast<int>(run.size()), turn_at, rules);
 }
 
+[[gnu::noinline]] void Stream::clear_board(const Rules& rules) {
+    GameLoop::restart(game, rules);
+    cells = rules.cheese > 0 ? filled_cells(game.position.board) : 0;
+    snapshots[0] = game;
+    recent_moves.clear();
+}
+
 [[gnu::noinline]] void Stream::end_game(const Rules& rules) {
     if (records.size() < records_wanted)
         records.push_back({number, tally.pieces, game_lines, snapshots[0], recent_moves});
@@ -202,10 +210,7 @@ void Stream::count(std::span<const PlayedDrop> run, const Rules& rules, KeyCount
     tally.finished_lines += game_lines;
     tally.finished_squares += static_cast<double>(game_lines) * static_cast<double>(game_lines);
     game_lines = 0;
-    GameLoop::restart(game, rules);
-    cells = rules.cheese > 0 ? filled_cells(game.position.board) : 0;
-    snapshots[0] = game;
-    recent_moves.clear();
+    clear_board(rules);
     if (limit.lines != kUnlimited && tally.pieces - last_clear >= kMostPiecesWithoutClear) {
         throw std::runtime_error(
             fmt::format("the bot cleared no line in {} pieces on stream {}, so it cannot reach --lines; "

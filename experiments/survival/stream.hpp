@@ -110,6 +110,7 @@ private:
     template <class TurnAt>
     void count(int turns, TurnAt turn_at, const Rules& rules);
     void end_game(const Rules& rules);
+    void clear_board(const Rules& rules);
 };
 
 void to_json(Json& json, const Limit& value);

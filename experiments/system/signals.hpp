@@ -15,4 +15,13 @@ bool was_interrupted();
 /// Searches watch this. An interruption sets it, and so does the end of a run's time.
 CancelFlag& cancel_flag();
 
+/// For a run inside another program. When it ends, that program has its own handlers again, and the flags are clear.
+class GuestSignals {
+public:
+    GuestSignals() = default;
+    ~GuestSignals();
+    GuestSignals(const GuestSignals&) = delete;
+    GuestSignals& operator=(const GuestSignals&) = delete;
+};
+
 }  // namespace minolab

@@ -20,6 +20,8 @@ void score(const TermTable& term_table, std::span<const Term> terms, BoardList p
            Score* scores);
 void score_with_facts(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
                       const Facts* facts, Score* scores);
+void score_apart(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
+                 const Facts* facts, Board* children, Score* scores);
 
 bool gather_lanes(const Field& field, BoardList boards, LaneBoards& lanes);
 bool rank_lanes(const TermTable& term_table, const LaneBoards& parents, PieceSet pieces, bool plays, LaneDrops* out);

@@ -5,15 +5,18 @@
 namespace minolab::MINOLAB_ISA {
 namespace {
 
+template <class V>
+MINOLAB_INLINE Outcome<V> lock_any(const Field& field, Boards<V>& boards, const Move* moves, int count) {
+    if (moves == nullptr) return {};
+    const auto column_of = [&](int x) { return boards.columns[x]; };
+    return lock(field, column_of, Moves<V>::gather(moves, count), boards);
+}
+
 /// Plays `count` moves in place and scores them by `terms`.
 template <class V>
 void play_and_score(const TermTable& term_table, std::span<const Term> terms, Boards<V>& boards, const Move* moves,
                     int count, Score* out, const Facts* facts = nullptr) {
-    Outcome<V> outcome;
-    if (moves != nullptr) {
-        const auto column_of = [&](int x) { return boards.columns[x]; };
-        outcome = lock(term_table.field(), column_of, Moves<V>::gather(moves, count), boards);
-    }
+    Outcome<V> outcome = lock_any(term_table.field(), boards, moves, count);
     LaneFacts<V> lane_facts({facts, facts == nullptr ? 0U : count});
     outcome.facts = &lane_facts;
     weigh_locked(term_table, terms, boards, outcome).copy_to(out, count);
@@ -66,6 +69,20 @@ void score_with_facts(const TermTable& term_table, std::span<const Term> terms, 
             for_each_vector(run, work, first);
         }
     }
+}
+
+void score_apart(const TermTable& term_table, std::span<const Term> terms, BoardList parents, const Move* moves,
+                 const Facts* facts, Board* children, Score* scores) {
+    for_each_vector(parents, [&]<class V>(V, int first, int count) {
+        Boards<V> boards(term_table.field(), parents.subspan(first, count));
+        Outcome<V> outcome = lock_any(term_table.field(), boards, moves == nullptr ? nullptr : moves + first, count);
+        LaneFacts<V> lane_facts({facts == nullptr ? nullptr : facts + first, facts == nullptr ? 0U : count});
+        outcome.facts = &lane_facts;
+        boards.clear_rows(outcome.full);
+        for (std::size_t i = 0; i < terms.size(); ++i)
+            weigh(terms.subspan(i, 1), boards, outcome).copy_to(scores + i * parents.size() + first, count);
+        boards.copy_to(count, [&](int lane) { return &children[first + lane]; });
+    });
 }
 
 }  // namespace minolab::MINOLAB_ISA

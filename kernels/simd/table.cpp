@@ -16,6 +16,7 @@ constinit const Kernels kKernels = {
     place,
     score,
     score_with_facts,
+    score_apart,
     kReachKernels,
     kLaneKernels,
 };

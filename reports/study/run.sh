@@ -38,8 +38,6 @@ part_classic() {
     save regret-ai4 "${judged[@]}" --preview 1 --bot ai4 --played-by ai4@depth=3
 }
 
-
-
 part_corrected() {
     local size rows=(--depths 1..8 --widths "6,3,1" --samples "7,3,2,1" --sampling corrected --bot dellacherie)
     for size in 4x6 5x5; do
@@ -98,8 +96,6 @@ part_judged() {
     agree survival judged
 }
 
-
-
 part_sampling() {
     save sampling sweep --size 10x4 --seed 103 --depths 8 --deaths 2500 \
         --bot mino-deep@depth=3 --bot mino-deep@depth=3@exact \
@@ -152,8 +148,25 @@ part_time() {
         --bot mino-versus --bot kubisme
 }
 
+part_modern() {
+    save modern-alone endure --bot mino-modern --seed 116 --lines 40k --threads 1
+    { minolab info --bot dt20 | sed 's/^name = .*/name = "dt20-attack"/' && echo 'attack = 20'; } >results/dt20-attack.toml
+    save modern-dt20 arena --rules guideline --seed 116 --games 200 --list-games 0 --bot mino-modern \
+        --bot results/dt20-attack.toml@depth=6@widths=16,8,4,2
+    save modern-depth arena --seed 116 --bot mino-modern --beam-width 64 --depths 2,3,4,6,9 --games 300 --list-games 0
+    draw modern-depth elo-against-depth modern-depth
+}
+
+part_searchers() {
+    local rows=(--seed 117 --threads 1 --bot mino-modern --bot "mino-modern@search=expectimax@widths=16,8,4,2@samples=3"
+        --move-time 0.3ms --move-time 1ms --move-time 3ms)
+    save modern-searchers sweep "${rows[@]}" --depths 9 --objective attack --pieces 4000
+    save modern-time arena "${rows[@]}" --depth 9 --games 300 --list-games 0
+    draw modern-time elo-against-time-a-move modern-time
+}
+
 part_records() {
-        local size rows=(--bot dellacherie --bot bcts --bot dt10 --bot dt20 --bot mino --bot mino-net)
+    local size rows=(--bot dellacherie --bot bcts --bot dt10 --bot dt20 --bot mino --bot mino-net)
     for size in 10x10 10x20; do
         save "records-$size" sweep --size $size --preview 0 --seed 108 --depths 1 --method guided --time 45s "${rows[@]}"
     done
@@ -170,7 +183,7 @@ part_billion() {
 
 parts=("$@")
 ((${#parts[@]} > 0)) ||
-    parts=(curve classic corrected low survival optimum judged sampling choices tuning elo time records nodes billion)
+    parts=(curve classic corrected low survival optimum judged sampling choices tuning elo time modern searchers records nodes billion)
 for part in "${parts[@]}"; do
     declare -F "part_$part" >/dev/null || { echo "There is no part named $part; see reports/study/run.sh." >&2 && exit 2; }
 done

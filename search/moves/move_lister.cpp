@@ -3,6 +3,8 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "search/moves/choice_ranker.hpp"
 
@@ -32,50 +34,64 @@ std::vector<ListedMove> MoveLister::list(PositionList positions) const {
             ranker->counters(i) = position.counters;
             ranker->hold(i) = {position.held, rules().hold ? position.piece_from_hold() : std::nullopt};
         }
-        ranker->rank(boards, pieces, 0, kKeepAll);
+        ranker->list(boards, pieces, 0);
 
-        std::vector<std::tuple<int, int, std::size_t>> order;
-        for (const Candidate& candidate : ranker->kept()) {
-            const Choice choice = ranker->choice(order.size());
-            order.emplace_back(candidate.parent, generation_order(candidate.move, choice.flags, choice.is_drop),
-                               order.size());
+        const std::span<const Candidate> kept = ranker->kept();
+        std::array<std::size_t, kBatchBoards + 1> places{listed.size()};
+        for (const Candidate& candidate : kept) ++places[candidate.parent + 1];
+        std::partial_sum(places.begin(), places.begin() + std::ssize(boards) + 1, places.begin());
+        auto siblings = static_cast<std::ptrdiff_t>(listed.size());
+        listed.resize(listed.size() + kept.size());
+        for (std::size_t i = 0; i < kept.size(); ++i) {
+            const Choice choice = ranker->choice(i);
+            listed[places[kept[i].parent]++] = {first + kept[i].parent, {kept[i].move, choice.flags}, choice.is_drop};
         }
-        std::ranges::sort(order);
-        for (const auto& [parent, rank, i] : order) {
-            listed.push_back({first + parent, {ranker->kept()[i].move, ranker->choice(i).flags}});
+        const auto order = [](const ListedMove& one) {
+            return generation_order(one.action.move, one.action.flags, one.is_drop);
+        };
+        for (const std::size_t end : std::span(places).first(boards.size())) {
+            const std::span own(listed.begin() + siblings, end - siblings);
+            if (!std::ranges::is_sorted(own, {}, order)) std::ranges::sort(own, {}, order);
+            siblings += std::ssize(own);
         }
     }
     return listed;
 }
 
-std::vector<double> MoveLister::measure(PositionList positions, std::span<const ListedMove> moves,
-                                        std::span<const Probe> probes) const {
-    std::vector<double> values(moves.size() * probes.size());
+void MoveLister::measure(PositionList positions, std::span<const ListedMove> moves, std::span<const Probe> probes,
+                         Afterstates out) const {
+    constexpr std::size_t kAtOnce = 128;  // the children stay in the nearest cache
+    std::vector<Term> terms = {{{Feature::RowsCleared}, 1}};
+    for (const Probe probe : probes) terms.push_back({probe, 1});
     const bool has_facts = std::ranges::any_of(probes, needs_facts, &Probe::feature);
+    std::array<const Board*, kAtOnce> parents{};
+    std::array<Move, kAtOnce> placed;
+    std::vector<Facts> facts(has_facts ? kAtOnce : 0);
+    std::vector<Board> children(std::min(kAtOnce, moves.size()));
+    std::vector<Score> steps(children.size() * terms.size());
+
     // A skip leaves its board as it stands, and a kernel takes either such boards or moves.
-    for (std::size_t first = 0, end = 0; first < moves.size() && !probes.empty(); first = end) {
-        const bool are_placed = moves[first].action.move.exists();
-        std::vector<const Board*> boards;
-        std::vector<Move> placed;
-        std::vector<Facts> facts;
-        for (; end < moves.size() && end - first < kBatchBoards && moves[end].action.move.exists() == are_placed;
-             ++end) {
-            const Position& position = *positions[moves[end].parent];
-            boards.push_back(&position.board);
-            placed.push_back(moves[end].action.move);
-            facts.push_back(has_facts ? facts_of(rules(), position, moves[end].action) : Facts{});
+    for (std::size_t count = 0; !moves.empty(); moves = moves.subspan(std::exchange(count, 0))) {
+        const bool are_placed = moves[0].action.move.exists();
+        for (; count < std::min(kAtOnce, moves.size()) && moves[count].action.move.exists() == are_placed; ++count) {
+            const Position& position = *positions[moves[count].parent];
+            parents[count] = &position.board;
+            placed[count] = moves[count].action.move;
+            if (has_facts) facts[count] = facts_of(rules(), position, moves[count].action);
         }
-        std::vector<Score> steps(boards.size());
+        context_.kernels.score_apart(term_table_, terms, {parents.data(), count}, are_placed ? placed.data() : nullptr,
+                                     has_facts ? facts.data() : nullptr, children.data(), steps.data());
+        for (std::size_t i = 0; i < count; ++i) {
+            out.boards = std::copy_n(children[i].columns.begin(), rules().field.width, out.boards);
+            *out.rows_cleared++ = static_cast<std::uint8_t>(steps[i]);
+        }
         for (std::size_t column = 0; column < probes.size(); ++column) {
-            const Term term{probes[column], 1};
-            context_.kernels.score_with_facts(term_table_, {&term, 1}, boards, are_placed ? placed.data() : nullptr,
-                                              facts.data(), steps.data());
-            const double steps_per_unit = info_of(term.probe.feature).steps_per_unit;
-            for (std::size_t i = first; i < end; ++i)
-                values[i * probes.size() + column] = steps[i - first] / steps_per_unit;
+            const float step = 1 / static_cast<float>(info_of(probes[column].feature).steps_per_unit);
+            for (std::size_t i = 0; i < count; ++i)
+                out.features[i * probes.size() + column] = static_cast<float>(steps[(column + 1) * count + i]) * step;
         }
+        out.features += count * probes.size();
     }
-    return values;
 }
 
 }  // namespace minolab

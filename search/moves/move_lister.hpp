@@ -12,6 +12,14 @@ namespace minolab {
 struct ListedMove {
     std::size_t parent = 0;  ///< An index into the positions.
     Action action;
+    bool is_drop = true;
+};
+
+/// Where to write what moves leave. Each has a row for each move.
+struct Afterstates {
+    Column* boards;  ///< The field's columns, after rows have cleared.
+    std::uint8_t* rows_cleared;
+    float* features;  ///< A column for each probe, in the features' own units, which a float holds exactly.
 };
 
 /// Several threads may use one at once.
@@ -27,9 +35,8 @@ public:
     /// The choices that a search has at its root, position by position and in generation order.
     std::vector<ListedMove> list(PositionList positions) const;
 
-    /// A row for each move and a column for each probe, in the features' own units.
-    std::vector<double> measure(PositionList positions, std::span<const ListedMove> moves,
-                                std::span<const Probe> probes) const;
+    void measure(PositionList positions, std::span<const ListedMove> moves, std::span<const Probe> probes,
+                 Afterstates out) const;
 
 private:
     struct Rankers;

@@ -12,7 +12,7 @@ namespace {
 
 class FunctionScorer final : public Scorer {
 public:
-    using Function = std::function<void(std::span<const Board>, std::span<double>)>;
+    using Function = std::function<void(const Field&, std::span<const Board>, std::span<double>)>;
     static constexpr double kLargest = 50'000;
 
     FunctionScorer(Function function, const Kernels& kernels, const TermTable& term_table, double points_per_unit)
@@ -24,7 +24,7 @@ public:
     void add_scores(const ScoreBatch& batch, ScoreBuffers& buffers, Score* scores) const override {
         if (batch.parents.empty()) return;
         buffers.numbers.assign(batch.parents.size(), 0);
-        function_(buffers.build(kernels_, term_table_, batch), buffers.numbers);
+        function_(term_table_.field(), buffers.build(kernels_, term_table_, batch), buffers.numbers);
         for (const double number : buffers.numbers) {
             if (!(std::abs(number) <= kLargest)) {
                 throw InputError(fmt::format("an evaluator gave a board the score {0}; keep scores from -{1} to {1}",

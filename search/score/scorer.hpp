@@ -61,6 +61,6 @@ struct ScorerSpec {
 };
 
 /// The scorer of a function that scores boards in the weights' units. A score out of range is an InputError.
-ScorerSpec function_scorer(std::function<void(std::span<const Board>, std::span<double>)> function);
+ScorerSpec function_scorer(std::function<void(const Field&, std::span<const Board>, std::span<double>)> function);
 
 }  // namespace minolab

@@ -48,6 +48,7 @@ experiments/cli             experiments/exact experiments/learning experiments/r
 experiments/library/include/minolab
 experiments/library         experiments/cli experiments/library/include/minolab
 experiments                 experiments/library
+python                      experiments/library/include/minolab
 '
 
 declare -A reach
@@ -84,5 +85,5 @@ search/game/a.cpp:2: search/game/ may not include search/moves/ranker.hpp
 search/game/a.cpp:3: search/game/ may not include search/score/scoring.hpp
 END
 
-found=$(faults kernels search reports experiments)
+found=$(faults kernels search reports experiments python)
 [[ -z $found ]] || { echo "$found" >&2 && exit 1; }

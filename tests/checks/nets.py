@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import minolab
 import numpy as np
-from net import safeties
+from net import inputs, safeties
 from safetensors.numpy import load_file, save_file
 
 random = np.random.default_rng(1)
@@ -28,6 +29,9 @@ def compare(path, width, height):
         game = ["--size", f"{width}x{height}", "--piece-odds", f"{others}=0", "--board", board]
         result = json.loads(subprocess.check_output(["minolab", "features", "--bot", bot, "--json", *game]))
         expected = safeties(net, filled, width, height)[case % 7]
+        seen = minolab.Rules(size=(width, height))
+        seen = seen.net_inputs([seen.board(board).columns])
+        assert (list(seen.lit[0]), seen.rooms[0]) == inputs(filled, width, height), board
         assert abs(result["score"] - expected) < 0.06, (path, board, result["score"], expected)
 
 

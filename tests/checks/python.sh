@@ -3,12 +3,10 @@
 set -euo pipefail
 
 folder=build/checks/python
-if [[ ! -x $folder/bin/ruff ]]; then
-    python3 -m venv "$folder"
-    "$folder/bin/pip" install --quiet --disable-pip-version-check numpy safetensors mypy ruff
-fi
-export PATH=$PWD/$folder/bin:$PWD/build:$PATH PYTHONDONTWRITEBYTECODE=1
-ruff check --no-cache --line-length 120 docs tests
-ruff format --no-cache --line-length 120 --check docs/examples/*.py tests/checks/*.py
-mypy --strict --cache-dir "$folder/mypy" docs/examples
-PYTHONPATH=docs/examples python tests/checks/nets.py "$folder"
+mkdir -p "$folder"
+export PATH=$PWD/build/venv/bin:$PWD/build:$PATH PYTHONPYCACHEPREFIX=$PWD/build/pycache
+mapfile -t files < <(find python docs tests -name '*.py' -o -name '*.pyi')
+ruff check --no-cache "${files[@]}"
+ruff format --no-cache --check "${files[@]}"
+mypy --cache-dir "$folder/mypy" python/minolab docs/examples
+PYTHONPATH=docs/examples:build/python python tests/checks/nets.py "$folder"

@@ -110,7 +110,7 @@ std::unique_ptr<Experiment> experiment_named(std::string_view name) {
     }();
     static const auto player = std::make_shared<const Player>(setup, best_isa());
     static const auto lineup = std::make_shared<const Lineup>(
-        Tournament{load_rules("tetrinet"), {{"a", setup.bot}, {"b", setup.bot}}, {}, Schedule::RoundRobin, 2, 6},
+        Tournament{load_rules("tetrinet"), {{"a", setup.bot}, {"b", setup.bot}}, {}, Schedule::RoundRobin, 2, false, 6},
         best_isa());
     const Goal goal{{.pieces = 100'000}, 0.1};
     if (name == "direct") return make_survival(Method::Direct, player, {{.deaths = 2}, 0.1}, 1);

@@ -81,10 +81,15 @@ void check_place(const TermTable& term_table, const std::vector<Board>& boards, 
     std::vector<Board> expected_children;
     std::vector<Score> expected_scores;
     std::vector<Stack> expected_stacks;
+    const std::span<const Term> apart = term_table.terms().first(std::min<std::size_t>(term_table.terms().size(), 2));
+    std::vector<Score> expected_apart(apart.size() * drops.size());
     for (const Candidate& candidate : drops) {
         parents.push_back(&boards[candidate.parent]);
         moves.push_back(candidate.move);
         const reference::Played played = reference::play({term_table.field(), *parents.back()}, candidate.move);
+        for (std::size_t i = 0; i < apart.size(); ++i)
+            expected_apart[i * drops.size() + expected_children.size()] =
+                score(apart.subspan(i, 1), played, Moment::AfterClear);
         expected_children.push_back(played.after_clear.board());
         expected_scores.push_back(score(term_table.move_terms(), played, term_table.moment()));
 
@@ -107,6 +112,12 @@ void check_place(const TermTable& term_table, const std::vector<Board>& boards, 
         kernels_for(isa).place(term_table, parents, moves.data(), children.data(), scores.data());
         REQUIRE((children == expected_children));
         REQUIRE(scores == expected_scores);
+
+        children.assign(drops.size(), {});
+        scores.resize(expected_apart.size());
+        kernels_for(isa).score_apart(term_table, apart, parents, moves.data(), nullptr, children.data(), scores.data());
+        REQUIRE((children == expected_children));
+        REQUIRE(scores == expected_apart);
 
         std::vector<Board*> in_place;
         for (std::size_t i = 0; i < drops.size(); ++i) in_place.push_back(&(children[i] = *parents[i]));

@@ -179,6 +179,37 @@ TEST_CASE("the library answers bad input with an InputError") {
     CHECK_THROWS_AS(Bot("wild", rules).analyse(position), InputError);
 }
 
+TEST_CASE("the first game of a batch is the lone game of its seed") {
+    for (const char* name : {"classic", "guideline", "blockbattle"}) {
+        const Rules rules(name);
+        Games games(rules, 130, 9, 2);
+        Game game(rules, 9);
+        for (bool died = false; !died;) {
+            const NextStates next = next_states(std::array{game.position()}, {"holes", "attack"});
+            const BatchStates states = games.next_states({"holes", "attack"});
+            REQUIRE(states.offsets[1] == std::ssize(next.states));
+            CHECK(std::equal(next.features.begin(), next.features.end(), states.features.begin()));
+            CHECK(games.actions().size() == games.moves().size());
+            game.play(next.states[0].move);
+            died = games.play(std::vector<std::int64_t>(games.size(), 0)).died[0] != 0;
+            REQUIRE(died == game.is_over());
+            CHECK(games.position(0).board() == (died ? Board{} : game.position().board()));
+        }
+        CHECK_THROWS_AS(games.play(std::vector<std::int64_t>(games.size(), 999)), InputError);
+        CHECK_THROWS_AS(games.play({}), InputError);
+    }
+}
+
+TEST_CASE("a stop ends one run with its result, and not the next") {
+    static std::stop_source stop;
+    add_sized_evaluator("stopper", [](int width, int height, auto /*boards*/, auto /*scores*/) {
+        if (width == 7 && height == 9) stop.request_stop();
+    });
+    const Strings endless = {"endure", "--bot", "stopper", "--size", "7x9", "--time", "1h"};
+    CHECK(run_until(endless, stop.get_token()).number("/interrupted") == 1);
+    CHECK(run({"play", "--pieces", "5"}).number("/interrupted") == 0);
+}
+
 TEST_CASE("an exception from a user's function reaches the caller, and the library goes on working") {
     struct Tired {};
     static std::atomic<int> calls = 0;

@@ -315,7 +315,7 @@ TEST_CASE("a beam that is wide enough finds the best path of a naive recursion, 
             std::ranges::max(NaiveChoices(spec, rules, position).search_root(), {}, &NaiveChoices::Child::value).value;
         REQUIRE(bot.scale().in_weight_units(analysis.best.value) == Approx(best).epsilon(0).margin(1e-4));
         REQUIRE(std::ssize(analysis.line) == spec.search.depth);
-        Game game{position};
+        Game game{position, {}};
         for (const RatedMove& move : analysis.line) {
             REQUIRE(shortest_path(rules, game.position, move.move, move.flags));
             GameLoop(rules).apply(game, move.move, move.flags);

@@ -13,6 +13,7 @@
 #include <optional>
 #include <span>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -138,6 +139,80 @@ private:
     std::shared_ptr<const Data> data_;
 };
 
+// Many games at once. An array with several entries for each game or state keeps those together.
+
+struct BatchPositions {
+    std::vector<std::uint64_t> boards;  ///< The field's columns.
+    std::vector<Piece> queues;          ///< The current piece and the previews.
+    std::vector<std::optional<Piece>> held;
+    std::vector<std::int32_t> combos;
+    std::vector<std::uint8_t> back_to_back;
+};
+
+struct BatchStates {
+    /// Game k has the states from offsets[k] up to offsets[k + 1], in the order that settles ties.
+    std::vector<std::int64_t> offsets;
+    std::vector<std::uint64_t> boards;  ///< The field's columns, after full rows have cleared.
+    std::vector<std::uint8_t> rows_cleared;
+    std::vector<float> features;
+};
+
+/// What a move did in each game.
+struct Turns {
+    std::vector<std::int32_t> lines;
+    std::vector<std::int32_t> attack;
+    std::vector<std::int32_t> points;
+    std::vector<std::uint8_t> died;      ///< Of the move, or because the next piece has no place.
+    std::vector<std::uint8_t> finished;  ///< It ended a cheese race.
+};
+
+/// Solo games that move together. Game k has the pieces of stream k of `endure --streams`. A copy plays on by itself.
+class Games {
+public:
+    /// 1 to 1,000,000 games. With 0 threads it uses every CPU; they never change a result. If it `restarts`, a game
+    /// that ends begins again at once, so each always has a move. Otherwise it has no next states until `restart`.
+    Games(const Rules& rules, std::size_t count, std::uint64_t seed = 1, int threads = 1, bool restarts = true);
+    Games(const Games& other);
+    Games& operator=(const Games& other);
+    ~Games();
+
+    Rules rules() const;
+    std::size_t size() const;
+    Position position(std::size_t game) const;
+    BatchPositions positions() const;
+
+    BatchStates next_states(const std::vector<std::string>& features = {}) const;
+    /// Those of the next states, without the work of making them.
+    std::vector<std::int64_t> offsets() const;
+    /// For each next state, the move that leads to it.
+    std::vector<Move> moves() const;
+    /// For each next state, a number below `action_count` that suits a policy's outputs. A straight drop has
+    /// (4 * hold + orientation) * width + x. A skip comes next, if the rules have any, and then up to 128 other
+    /// placements in their order. Any more have -1.
+    std::vector<std::int32_t> actions() const;
+    int action_count() const;
+
+    /// Game k moves to its next state choices[k], counted from its first. Games that are over stay as they are, and so
+    /// do those for which `only` has a 0. After a bad choice no game has moved.
+    Turns play(std::span<const std::int64_t> choices, std::span<const std::uint8_t> only = {});
+    /// Begins a new game on each stream, or on those for which `only` has a 1.
+    void restart(std::span<const std::uint8_t> only = {});
+
+private:
+    struct Data;
+    std::unique_ptr<Data> data_;
+};
+
+/// What one of our nets sees of some boards, for training one elsewhere.
+struct NetInputs {
+    int slots = 0;                  ///< Rows of the first layer that each board lights.
+    int rows = 0;                   ///< Rows that the first layer has.
+    std::vector<std::int32_t> lit;  ///< `slots` for each board.
+    std::vector<std::int32_t> rooms;
+};
+
+NetInputs net_inputs(const Rules& rules, std::span<const Board> boards);
+
 // Search
 
 struct Analysis {
@@ -176,6 +251,11 @@ using Evaluator = std::function<void(std::span<const Board> boards, std::span<do
 /// text of a bot file, with any further terms and search options.
 void add_evaluator(const std::string& name, Evaluator evaluate, const std::string& toml = {});
 
+/// The same for a function that needs to be told the size of the field.
+using SizedEvaluator =
+    std::function<void(int width, int height, std::span<const Board> boards, std::span<double> scores)>;
+void add_sized_evaluator(const std::string& name, SizedEvaluator evaluate, const std::string& toml = {});
+
 // Experiments
 
 class Result {
@@ -199,6 +279,10 @@ private:
 /// Runs any command of the program in this process: run({"sweep", "--bot", "mine", "--time", "1m"}). Progress and
 /// warnings go to standard error. Calls from several threads take turns, so a bot's function must not make one.
 Result run(const std::vector<std::string>& arguments);
+
+/// The same, but a stop does what Ctrl-C does to the program: the run saves, and its result covers the work done.
+/// Stopped while it waits for its turn, it throws.
+Result run_until(const std::vector<std::string>& arguments, const std::stop_token& stop);
 
 }  // namespace minolab::v1
 
