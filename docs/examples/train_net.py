@@ -45,7 +45,7 @@ def learn(boards: Array, risks: Array) -> None:
 
 
 boards, died = games.positions().boards, np.zeros(len(games), bool)
-for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 5000):
+for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 3000):
     states = games.next_states()
     safeties = forward(states.boards)[-1]
     choices = states.best(safeties)

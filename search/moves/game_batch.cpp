@@ -68,7 +68,12 @@ void GameBatch::list_moves(std::vector<Seat*> seats, bool restarts) const {
         if (round == kMostDeathsInARow) throw InputError("under these rules no piece can be placed in a new game");
         std::vector<const Position*> positions(seats.size());
         std::ranges::transform(seats, positions.begin(), [](const Seat* seat) { return &seat->game.position; });
-        for (const ListedMove& move : lister_->list(positions)) seats[move.parent]->moves.push_back(move);
+        const std::vector<ListedMove> listed = lister_->list(positions);
+        for (auto first = listed.begin(), end = first; first != listed.end(); first = end) {
+            end =
+                std::find_if(first, listed.end(), [&](const ListedMove& move) { return move.parent != first->parent; });
+            seats[first->parent]->moves.assign(first, end);
+        }
         std::erase_if(seats, [](const Seat* seat) { return !seat->moves.empty(); });
         for (Seat* seat : seats) {
             seat->turn.died = loop_.apply(seat->game, {}).died;
@@ -81,8 +86,10 @@ void GameBatch::list_moves(std::vector<Seat*> seats, bool restarts) const {
 void GameBatch::measure(std::size_t first, std::size_t count, std::span<const Probe> probes, Afterstates out) const {
     std::vector<const Position*> positions;
     std::vector<ListedMove> moves;
+    moves.reserve(count * kStateCount * lister_->rules().field.width);
     for (const Seat& seat : seats().subspan(first, count)) {
-        for (const ListedMove& move : seat.moves) moves.push_back({positions.size(), move.action});
+        const auto own = moves.insert(moves.end(), seat.moves.begin(), seat.moves.end());
+        for (ListedMove& move : std::span(own, moves.end())) move.parent = positions.size();
         positions.push_back(&seat.game.position);
     }
     lister_->measure(positions, moves, probes, out);

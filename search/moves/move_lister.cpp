@@ -40,19 +40,32 @@ std::vector<ListedMove> MoveLister::list(PositionList positions) const {
         std::array<std::size_t, kBatchBoards + 1> places{listed.size()};
         for (const Candidate& candidate : kept) ++places[candidate.parent + 1];
         std::partial_sum(places.begin(), places.begin() + std::ssize(boards) + 1, places.begin());
-        auto siblings = static_cast<std::ptrdiff_t>(listed.size());
+        const auto firsts = places;
         listed.resize(listed.size() + kept.size());
+        // Siblings often come together and in order, and then need no sorting.
+        bool are_in_order = true;
+        int last_order = 0;
         for (std::size_t i = 0; i < kept.size(); ++i) {
             const Choice choice = ranker->choice(i);
-            listed[places[kept[i].parent]++] = {first + kept[i].parent, {kept[i].move, choice.flags}, choice.is_drop};
+            const std::size_t parent = kept[i].parent;
+            const bool follows_sibling = i > 0 && kept[i - 1].parent == parent;
+            const bool is_eldest = places[parent] == firsts[parent];
+            const int own_order = generation_order(kept[i].move, choice.flags, choice.is_drop);
+            are_in_order &= is_eldest || (follows_sibling && last_order < own_order);
+            last_order = own_order;
+            ListedMove& move =
+                listed[places[parent]++];  // member by member: a whole one would be put together on the stack
+            move.parent = first + parent;
+            move.action.move = kept[i].move;
+            move.action.flags = choice.flags;
+            move.is_drop = choice.is_drop;
         }
+        if (are_in_order) continue;
         const auto order = [](const ListedMove& one) {
             return generation_order(one.action.move, one.action.flags, one.is_drop);
         };
-        for (const std::size_t end : std::span(places).first(boards.size())) {
-            const std::span own(listed.begin() + siblings, end - siblings);
-            if (!std::ranges::is_sorted(own, {}, order)) std::ranges::sort(own, {}, order);
-            siblings += std::ssize(own);
+        for (std::size_t i = 0; i < boards.size(); ++i) {
+            std::ranges::sort(std::span(listed).subspan(firsts[i], places[i] - firsts[i]), {}, order);
         }
     }
     return listed;

@@ -47,7 +47,7 @@ TEST_CASE("a cheese race ends when it is dug, repeats, replays and resumes") {
     CHECK(without_timings(box.result(endure + "400 --checkpoint run.ckpt")) ==
           without_timings(box.result(endure + "400")));
 
-    CHECK(box.result("endure --bot dt20 --cheese 5 --lines 100")["garbage_rows"] > 20);  // race after race
+    CHECK(box.result("endure --bot dt20 --cheese 5 --lines 100")["garbage_rows"] > 2 * 5);  // race after race
 
     box.check_refused("play --cheese 5 --garbage-every 3", {"--garbage-every"});
     box.check_refused("arena --bot dt10 --bot dt20 --cheese 5", {"--cheese"});

@@ -59,14 +59,7 @@ TEST_CASE("saved checkpoints of version 0.1.0 resume, to the result of a run tha
         REQUIRE(resumed.status == 0);
         CHECK(resumed.err.find("resuming") != std::string::npos);
         nlohmann::json unbroken = box.result(line)[key];
-        // That version did not count these, so a run that it began cannot say.
-        for (std::size_t i = 0; unbroken.is_array() && i < unbroken.size(); ++i) {
-            for (const char* measure :
-                 {"t_spins", "t_spin_minis", "t_spin_singles", "t_spin_doubles", "t_spin_triples", "back_to_backs",
-                  "longest_back_to_back", "combos", "longest_combo", "perfect_clears", "keys", "keys_per_piece"}) {
-                unbroken[i][measure] = nullptr;
-            }
-        }
+        if (unbroken.is_array()) std::ranges::transform(unbroken, unbroken.begin(), without_later_measures);
         CHECK(resumed.json()[key] == unbroken);
     }
 }
@@ -90,10 +83,10 @@ TEST_CASE("a checkpoint from before an option existed resumes") {
     CHECK(resumed.err.find("resuming") != std::string::npos);
 }
 
-TEST_CASE("a saved net plays, and saved results and checkpoints with nets repeat and resume", "[long]") {
+TEST_CASE("a saved net plays, and saved results and checkpoints of the later bots repeat and resume", "[long]") {
     Sandbox box;
     copy_saved_files(box);
-    for (const std::string name : {"guided", "train", "mino-net"}) {
+    for (const std::string name : {"guided", "train", "mino-net", "mino-modern"}) {
         INFO(name);
         CHECK(box.result("rerun " + name + "-result.json")["matches"] == true);
     }

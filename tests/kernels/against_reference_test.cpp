@@ -306,7 +306,7 @@ TEST_CASE("each feature alone agrees with the reference, on boards where it take
     }
     for (int copy = 0; copy < 8; ++copy) {
         rare[0].push_back(draw("##......../#........./#.#####..#/#..####..#/#.########"));
-        rare[0].push_back(draw("......##../.......###/####...###/#####.####/#####..###/#####...#./######.###"));
+        rare[0].push_back(draw("...#....../#...######/##.#######/.#####..##/.#####...#/.######.##"));
     }
     // A plain weight on an itemised feature may only count the columns.
     std::array<Score, kShortCurvePoints> curve;

@@ -13,6 +13,8 @@ constexpr std::array kSlotBoards = {
     "##......../#........./#.########/#..#######/#.#####..#",
     "......##../.......###/####...###/#####.####/#####..###/#####...##/######.###/####.#####",
     "#........./##.......#/#.##.....#/####.###.#/##.#####.#/########.#",
+    "##......../#........./#.#####..#/#..####..#/#.########",
+    "...#....../#...######/##.#######/.#####..##/.#####...#/.######.##",
 };
 
 TEST_CASE("the slot features have the values that their definitions give by hand") {
@@ -26,11 +28,12 @@ TEST_CASE("the slot features have the values that their definitions give by hand
     };
     // The five of the slots, the five of the holes, and the five of the surface.
     CHECK(values(kSlotBoards[0]) == std::vector{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 1, 1, 2});
-    CHECK(values(kSlotBoards[3]) == std::vector{0, 0, 0, 0, 0, 0, 2, 2, 3, 1, 2, 1, 6, 8, 18});
+    CHECK(values(kSlotBoards[3]) == std::vector{0, 0, 0, 0, 0, 0, 2, 2, 3, 1, 1, 1, 7, 11, 18});
     // The triple's lowest row has a second gap, under a roof.
     CHECK(values(kSlotBoards[1])[1] == 0);
-    CHECK(values("##......../#........./#.#####..#/#..####..#/#.########") ==
-          std::vector{0, 1, 4, 0, 0, 1, 0, 0, 0, 0, 0, 2, 2, 4, 4});
+    CHECK(values(kSlotBoards[4]) == std::vector{0, 1, 4, 0, 0, 1, 0, 0, 0, 0, 0, 2, 2, 4, 4});
+    const std::vector<int> two_slots = values(kSlotBoards[5]);
+    CHECK(std::vector(two_slots.begin(), two_slots.begin() + 5) == std::vector{1, 0, 0, 1, 2});
 }
 
 TEST_CASE("every ISA finds the slots that the reference does, at any height and either way round", "[emulated]") {

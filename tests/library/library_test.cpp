@@ -149,7 +149,7 @@ TEST_CASE("a result and a checkpoint that version 0.1.0 saved of an evaluator st
 
     std::filesystem::copy(saved / "evaluator.ckpt", box.path("c"));
     const std::string endure = "endure --bot columns --size 10x8 --lines 90 --keep-deaths 0";
-    CHECK(outcome_of(endure + " --checkpoint " + box.path("c").string()) == outcome_of(endure));
+    CHECK(outcome_of(endure + " --checkpoint " + box.path("c").string()) == without_later_measures(outcome_of(endure)));
 }
 
 TEST_CASE("the library answers bad input with an InputError") {

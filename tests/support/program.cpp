@@ -110,4 +110,13 @@ nlohmann::json without_timings(nlohmann::json result) {
     return result;
 }
 
+nlohmann::json without_later_measures(nlohmann::json result) {
+    for (const char* key :
+         {"t_spins", "t_spin_minis", "t_spin_singles", "t_spin_doubles", "t_spin_triples", "back_to_backs",
+          "longest_back_to_back", "combos", "longest_combo", "perfect_clears", "keys", "keys_per_piece"}) {
+        result.at(key) = nullptr;
+    }
+    return result;
+}
+
 }  // namespace minolab::test

@@ -64,4 +64,7 @@ private:
 /// A result without what tells of the machine and the clock.
 nlohmann::json without_timings(nlohmann::json result);
 
+/// With nulls for what version 0.1.0 did not count, as a run that it began has them.
+nlohmann::json without_later_measures(nlohmann::json result);
+
 }  // namespace minolab::test
