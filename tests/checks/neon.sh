@@ -34,7 +34,7 @@ on_arm=(qemu-aarch64 -L "$root" "$folder/minolab")
 "${on_arm[@]}" info --json | grep --fixed-strings '"isa": "neon"'
 for command in bench "perft --rules guideline --queue TILS --spins --board ####....../###...####/####.#####" \
     "arena --bot dt20 --bot dellacherie --games 8" "play --bot mino-net --size 10x14 --depth 3 --pieces 30" \
-    "train --size 4x4 --preview 0 --samples 2k"; do
+    "play --bot mino-modern --beam-width 40 --cheese 9 --pieces 20" "train --size 4x4 --preview 0 --samples 2k"; do
     # shellcheck disable=SC2086  # the command is a list of words
     build/minolab $command --out "$folder/saved.json" >/dev/null
     "${on_arm[@]}" rerun "$folder/saved.json"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # One binary runs on any x86-64: emulated older CPUs pick their own ISA, refuse a newer one and give the same results.
-# A debug build is tried too, since it inlines less and so leaves the linker more to mix up.
+# It tries the program that is named, or else build/minolab.
 set -euo pipefail
 [[ $(uname -m) == x86_64 ]] || exit 0
 
@@ -20,16 +20,11 @@ expect_isa() {
     done
 }
 
-cmake -B build/debug --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-D_GLIBCXX_ASSERTIONS \
-    -DMINOLAB_WERROR=ON -DMINOLAB_MPI=OFF -DMINOLAB_TESTS=OFF -DMINOLAB_BENCH=OFF
-cmake --build build/debug --parallel "$(nproc)"
-
 haswell=Haswell,-pcid,-x2apic,-tsc-deadline,-hle,-invpcid,-rtm
-for program in build/minolab build/debug/minolab; do
-    expect_isa $program qemu64 scalar sse4.2
-    expect_isa $program Nehalem sse4.2 avx2
-    expect_isa $program $haswell avx2 avx512
-done
+program=${1:-build/minolab}
+expect_isa "$program" qemu64 scalar sse4.2
+expect_isa "$program" Nehalem sse4.2 avx2
+expect_isa "$program" $haswell avx2 avx512
 # A vendor that compilers do not know, and AVX2 without the bit instructions that its kernels also use.
 expect_isa build/minolab Dhyana avx2 avx512
 for missing in abm bmi2 bmi1,-bmi2; do expect_isa build/minolab "$haswell,-$missing" sse4.2 avx2; done

@@ -304,7 +304,7 @@ TEST_CASE("each feature alone agrees with the reference, on boards where it take
         for (int count = 0; count < (fields[i].width == 16 ? 50 : 1000); ++count)
             rare[i].push_back(board_of_gaps(dice, fields[i]));
     }
-    for (int copy = 0; copy < 8; ++copy) {
+    for (int copy = 0; copy < 64; ++copy) {  // most drops spoil a slot
         rare[0].push_back(draw("##......../#........./#.#####..#/#..####..#/#.########"));
         rare[0].push_back(draw("...#....../#...######/##.#######/.#####..##/.#####...#/.######.##"));
     }
