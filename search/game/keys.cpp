@@ -26,9 +26,8 @@ int KeyCounter::search(const Position& position, Action action) const {
     // A few need a soft drop that stops on the way.
     if (!path) path = shortest_path(rules_, position, action.move, action.flags);
     if (!path) return 1;
-    const auto held_down =
-        std::ranges::unique(*path, [](Input a, Input b) { return a == Input::Down && b == Input::Down; });
-    return static_cast<int>(held_down.begin() - path->begin());
+    const auto is_held = [](Input a, Input b) { return a == Input::Down && b == Input::Down; };
+    return static_cast<int>(std::unique(path->begin(), path->end(), is_held) - path->begin());
 }
 
 [[gnu::noinline]] std::uint8_t KeyCounter::search_drop(Move move) const {
