@@ -46,6 +46,8 @@ class Result(dict[str, Any]):
     """False where the program would have exited with 1, as when `rerun` differs or a file could not be saved."""
 
     def _repr_html_(self) -> str | None:
+        if self.get("command") == "report":
+            return Page(Path(self["page"]).read_text(encoding="utf-8"))._repr_html_()
         return report(self)._repr_html_() if "command" in self else None
 
 

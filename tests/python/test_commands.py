@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import re
@@ -35,6 +36,8 @@ def test_a_result_is_the_programs_and_its_rows_suit_pandas(program):
     assert list(pandas.DataFrame(result["rows"])["lines"]) == [row["lines"] for row in expected["rows"]]
     assert "lines/death" in result.text
     assert "&lt;svg" in result._repr_html_()
+    Path("saved.json").write_text(json.dumps(result))
+    assert "&lt;svg" in minolab.run("report", "saved.json")._repr_html_()
     assert minolab.run("features", board=rules.board("#........./.#........"), rules=rules)["features"]["holes"] == 1
     assert minolab.run("profile", filter="^drop/scalar/lanes:16/batch:8", rounds=1)["benchmarks"]
     assert f'version = "{minolab.__version__}"' in (ROOT / "pyproject.toml").read_text()
