@@ -53,7 +53,7 @@ TEST_CASE("a cheese race ends when it is dug, repeats, replays and resumes") {
     box.check_refused("arena --bot dt10 --bot dt20 --cheese 5", {"--cheese"});
 }
 
-TEST_CASE("sweep and tune aim at attack or at cheese") {
+TEST_CASE("sweep and tune aim at attack or at cheese", "[long]") {
     Sandbox box;
     box.write("keen.toml", box.run("minolab info --bot dt20").out + "attack = 20\n");
     const nlohmann::json attack = box.result(

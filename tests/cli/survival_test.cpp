@@ -27,7 +27,7 @@ TEST_CASE("a direct count finishes its games and agrees with an independent simu
     CHECK(half_width(box.result("survival --size 10x6 --bot ai1 --precision 0.1")) <= 0.1);
 }
 
-TEST_CASE("a count that time cuts short includes the unfinished games") {
+TEST_CASE("a count that time cuts short includes the unfinished games", "[long]") {
     Sandbox box;
     const json result = box.result("survival --size 10x10 --time 300ms");
     CHECK(result["lines_per_death"] == result["lines"].get<double>() / result["deaths"].get<double>());
