@@ -53,8 +53,8 @@ std::vector<ListedMove> MoveLister::list(PositionList positions) const {
             const int own_order = generation_order(kept[i].move, choice.flags, choice.is_drop);
             are_in_order &= is_eldest || (follows_sibling && last_order < own_order);
             last_order = own_order;
-            ListedMove& move =
-                listed[places[parent]++];  // member by member: a whole one would be put together on the stack
+            // Member by member: a whole one would be put together on the stack, which stalls.
+            ListedMove& move = listed[places[parent]++];
             move.parent = first + parent;
             move.action.move = kept[i].move;
             move.action.flags = choice.flags;
