@@ -65,18 +65,24 @@ class Episodes:
         self._reward = _reward_function(reward)
         self._raises = one_of("illegal_action", illegal_action, ("end", "raise")) == "raise"
         self._count, self._threads = count, threads
-        self.begin(seed=1)
+        self.has_begun = False
+        self._begin(seed=1)  # only to learn the spaces
         self.games.next_states(self._features)  # so that a wrong name shows at once
         self.action_space: spaces.Discrete = spaces.Discrete(self._choices.shape[1])
         self.observation_space = self._space()
 
-    def begin(self, seed: int) -> None:
+    def _begin(self, seed: int) -> None:
         self.games = Games(self._rules, self._count, seed, self._threads, restarts=False)
         self._choices = self.games.choices_by_action()
 
-    def restart(self) -> None:
-        self.games.restart()
-        self._choices = self.games.choices_by_action()
+    def reset(self, seed: int | None, random: np.random.Generator) -> None:
+        """Without a seed, the streams go on."""
+        if seed is None and self.has_begun:
+            self.games.restart()
+            self._choices = self.games.choices_by_action()
+        else:
+            self._begin(int(random.integers(2**63)) if seed is None else seed)
+        self.has_begun = True
 
     def mask(self) -> NDArray[np.bool_]:
         return self._choices >= 0

@@ -64,7 +64,8 @@ def _flags(name: str, value: object) -> Iterator[str]:
         for item in value:
             yield from _flags(name, item)
     elif value is not None:
-        yield from (f"{flag}={text}",) if (text := _arguments.option_text(name, value)) else (flag, "")
+        text = _arguments.option_text(name, value)
+        yield from [f"{flag}={text}"] if text else [flag, ""]  # --flag= would take the next word as its value
 
 
 def _is_one_list(name: str, items: list[object]) -> bool:

@@ -13,13 +13,6 @@ from ._episodes import RENDER_MODES, Episodes, one_of
 _Info = dict[str, Any]
 
 
-def _reset(episodes: Episodes, seed: int | None, random: np.random.Generator, has_begun: bool) -> None:
-    if seed is None and has_begun:
-        episodes.restart()
-    else:
-        episodes.begin(int(random.integers(2**63)) if seed is None else seed)
-
-
 def _checked(seed: int | None) -> int | None:
     return None if seed is None else _arguments.whole("seed", seed, 0, 2**64 - 1)
 
@@ -41,14 +34,12 @@ class TetrisEnv(gymnasium.Env[Any, Any]):
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         self.render_mode = one_of("render_mode", render_mode, [None, *RENDER_MODES])
         self._episodes = Episodes(1, **options)
-        self._has_begun = False
         self.action_space = self._episodes.action_space
         self.observation_space = self._episodes.observation_space
 
     def reset(self, *, seed: int | None = None, options: _Info | None = None) -> tuple[Any, _Info]:
         super().reset(seed=_checked(seed))
-        _reset(self._episodes, seed, self.np_random, self._has_begun)
-        self._has_begun = True
+        self._episodes.reset(seed, self.np_random)
         return self._observe(), {"action_mask": self.action_masks().view(np.int8)}
 
     def step(self, action: ArrayLike) -> tuple[Any, float, bool, bool, _Info]:
@@ -88,7 +79,6 @@ class TetrisVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             most if max_episode_steps is None else _arguments.whole("max_episode_steps", max_episode_steps, 1, most)
         )
         self._episodes = Episodes(self.num_envs, **options)
-        self._has_begun = False
         self._steps = np.zeros(self.num_envs, np.int64)
         self._has_ended = np.zeros(self.num_envs, bool)
         self.single_action_space = self._episodes.action_space
@@ -98,14 +88,13 @@ class TetrisVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: _Info | None = None) -> tuple[Any, _Info]:
         super().reset(seed=_checked(seed))
-        _reset(self._episodes, seed, self.np_random, self._has_begun)
-        self._has_begun = True
+        self._episodes.reset(seed, self.np_random)
         self._steps[:] = 0
         self._has_ended[:] = False
         return self._episodes.observe(), self._info()
 
     def step(self, actions: ArrayLike) -> tuple[Any, NDArray[Any], NDArray[np.bool_], NDArray[np.bool_], _Info]:
-        if not self._has_begun:
+        if not self._episodes.has_begun:
             raise gymnasium.error.ResetNeeded("call reset before step")
         given = _arguments.array("actions", actions, _arguments.WHOLE, (self.num_envs,))
         turns, rewards, is_illegal = self._episodes.step(given, self._has_ended)
