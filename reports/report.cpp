@@ -4,6 +4,7 @@
 #include <array>
 
 #include "reports/page/page.hpp"
+#include "reports/sections/headings.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
@@ -24,7 +25,9 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"solve", "Exact solution", describe_solution},
     {"reproduce", "Published claims", describe_claims},
     {"play", "A game", describe_game},
+    {"screen", "A game on the screen", describe_screen},
     {"arena", "Arena", describe_arena},
+    {"compare", "Two profiles", describe_comparison},
     {"tune", "Tuning", describe_tuning},
     {"train", "Training", describe_training},
     {"analyse", "A position", describe_analysis},
@@ -50,11 +53,7 @@ Section section_of(const Source& source, const ReportOptions& options) {
     }
     const auto* found = std::ranges::find(kKinds, command, &Kind::command);
     const Kind kind = found != kKinds.end() ? *found : Kind{command, command, describe_numbers};
-    const Json config = result["config"];
-    std::string title(kind.title);
-    if (config["bot"].exists())
-        title += fmt::format(": {} on {}", config["bot"]["name"].text(), config["rules"]["size"].text());
-    Section section{title, setting_of(source), command_of(source), {}, warnings_about(source)};
+    Section section{std::string(kind.title), setting_of(source), command_of(source), {}, warnings_about(source)};
     try {
         kind.describe(result, options, section);
     } catch (const UnusableFile& error) {
@@ -67,14 +66,17 @@ Section section_of(const Source& source, const ReportOptions& options) {
 
 Report make_report(const std::vector<Source>& sources, const ReportOptions& options) {
     std::vector<Section> sections;
+    std::vector<Heading> headings;
     std::vector<Profile> profiles;
     for (const Source& source : sources) {
         if (!source.json["benchmarks"].is_list()) {
             sections.push_back(section_of(source, options));
+            headings.push_back(heading_of(sections.back().title, source));
         } else if (profiles.emplace_back(source).timings().empty()) {
             source.refuse("it holds no finished benchmark");
         }
     }
+    for (std::size_t i = 0; const std::string& title : told_apart(std::move(headings))) sections[i++].title = title;
     if (!options.baseline.empty()) {
         const auto baseline = std::ranges::find(profiles, options.baseline, &Profile::path);
         if (baseline == profiles.end()) {
@@ -83,6 +85,7 @@ Report make_report(const std::vector<Source>& sources, const ReportOptions& opti
         std::rotate(profiles.begin(), baseline, baseline + 1);
     }
     if (!profiles.empty()) sections.push_back(describe_profiles(std::move(profiles)));
+    draw_charts(sections);
 
     Report report{page_of(sections), {}, {}};
     for (int number = 0; const Section& section : sections) {

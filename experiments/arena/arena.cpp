@@ -134,6 +134,7 @@ Json Arena::result() const {
     json["capped"] = standings_.capped;
     json["players"] = standings_.players_json(lineup_->tournament());
     json["pairings"] = standings_.pairings_json();
+    json["lead"] = standings_.lead_json();
     json["sprt"] = sprt_json();
     json["forfeits"] = std::move(forfeits);
     json["results"] = std::move(listed);

@@ -33,6 +33,7 @@ void record_round(const Rules& rules, const Seat& before, const Seat& after, Rec
     const Turn& turn = after.last.turn;
     const Position& position = after.game.position;
     if (!recording.add_move(before.game.position, turn, remark_on(after))) return;
+    recording.set_hand(position);
     if (position.counters.solid_rows > before.game.position.counters.solid_rows) recording.recorder().add_solid_row();
     if (rules.versus.specials) {
         Tiles placed = before.stock.tiles;

@@ -159,4 +159,21 @@ Json Standings::pairings_json() const {
     return pairings;
 }
 
+Json Standings::lead_json() const {
+    const std::vector<Estimate> all = ratings();
+    std::vector<std::size_t> rated;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (all[i].value) rated.push_back(i);
+    }
+    if (rated.size() < 2) return nullptr;
+    // As rounded, so that a tie falls alike on every machine.
+    std::ranges::stable_sort(rated, std::greater(),
+                             [&](std::size_t i) { return rounded_json(all[i].number()).get<double>(); });
+    Json json = {{"first", rated[0]}, {"second", rated[1]}};
+    Estimate gap = rating_gap(cross, fixtures, rated[0], rated[1]);
+    if (gap.number() < 1e-6) gap.value = 0;
+    put_estimate(json, "elo", "interval", gap);
+    return json;
+}
+
 }  // namespace minolab

@@ -46,6 +46,8 @@ struct Standings {
     /// The result's lists of that name.
     Json players_json(const Tournament& tournament) const;
     Json pairings_json() const;
+    /// The gap between the two highest finite ratings. Null without two.
+    Json lead_json() const;
 };
 
 void to_json(Json& json, const Standings& value);

@@ -10,8 +10,11 @@
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/outside.hpp"
 #include "experiments/cli/session.hpp"
+#include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
+#include "reports/sections/ranking.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab::commands::arena {
 namespace {
@@ -103,48 +106,45 @@ Json run(Json& config, Session& session) {
     return result;
 }
 
-std::string signed_text(const Json& elo) {
-    return elo.is_null() ? "-" : fmt::format("{:+}", std::lround(elo.get<double>()));
-}
-
-std::string elo_interval_text(const Json& interval) {
-    if (interval[0].is_null()) return interval[1].is_null() ? "unbounded" : signed_text(interval[1]) + " or less";
-    return signed_text(interval[0]) + (interval[1].is_null() ? " or more" : " to " + signed_text(interval[1]));
-}
-
-std::string players_text(const Json& result) {
+std::string players_text(const Json& result, const reports::Json& view, const reports::Ranking& ranking) {
     const bool has_points = !result["config"]["rules"]["points"].is_null();
     std::vector<TextRow> rows = {
         {"", "bot", "Elo", "95% interval", "wins", "losses", "draws", "evaluations/move", "attack/piece"}};
     if (has_points) rows[0].emplace_back("points/piece");
-    for (const Json& player : result["players"]) {
-        rows.push_back({std::to_string(rows.size()), player["name"], signed_text(player["elo"]),
-                        elo_interval_text(player["interval"]), with_commas(player["wins"]),
-                        with_commas(player["losses"]), with_commas(player["draws"]),
-                        brief_or_dash(player["evaluations_per_move"]),
+    for (const std::size_t index : ranking.order()) {
+        const Json& player = result["players"][index];
+        const auto elo = reports::Estimate::read(view["players"].at(index), "elo");
+        rows.push_back({std::to_string(rows.size()), player["name"], reports::elo_text(elo.number()),
+                        reports::elo_range_text(elo), with_commas(player["wins"]), with_commas(player["losses"]),
+                        with_commas(player["draws"]), brief_or_dash(player["evaluations_per_move"]),
                         rate_text(player["attack_per_piece"], player["attack_interval"])});
         if (has_points) rows.back().push_back(rate_text(player["points_per_piece"], player["points_interval"]));
     }
     return text_table(rows, 2);
 }
 
-std::string measures_text(const Json& result) {
+std::string measures_text(const Json& result, const reports::Ranking& ranking) {
     if (!has_feats(result["config"]["rules"])) return "";
     std::vector<TextRow> rows = {measure_titles()};
     rows[0].insert(rows[0].begin(), "in 1,000 pieces");
-    for (const Json& player : result["players"]) {
-        rows.push_back(measure_cells(player));
+    for (const std::size_t index : ranking.order()) {
+        rows.push_back(measure_cells(result["players"][index]));
         rows.back().insert(rows.back().begin(), std::to_string(rows.size() - 1));
     }
     return "\n" + text_table(rows, 1);
 }
 
-std::string pairings_text(const Json& result) {
+std::string pairings_text(const reports::Ranking& ranking) {
     std::vector<TextRow> rows = {{"head to head", "wins", "losses", "draws", "lead in Elo", "95% interval"}};
-    for (const Json& pairing : result["pairings"]) {
-        rows.push_back({fmt::format("{} against {}", pairing["first"].get<int>() + 1, pairing["second"].get<int>() + 1),
-                        with_commas(pairing["wins"]), with_commas(pairing["losses"]), with_commas(pairing["draws"]),
-                        signed_text(pairing["elo"]), elo_interval_text(pairing["interval"])});
+    const std::vector<std::size_t>& order = ranking.order();
+    for (std::size_t first = 0; first < order.size(); ++first) {
+        for (std::size_t second = first + 1; second < order.size(); ++second) {
+            const reports::HeadToHead& met = ranking.between(order[first], order[second]);
+            if (met.games() == 0) continue;
+            rows.push_back({fmt::format("{} against {}", first + 1, second + 1), reports::readable(met.wins),
+                            reports::readable(met.losses), reports::readable(met.draws),
+                            reports::elo_text(met.lead.number()), reports::elo_range_text(met.lead)});
+        }
     }
     return rows.size() == 1 ? "" : "\n" + text_table(rows, 1);
 }
@@ -182,12 +182,16 @@ std::string notes_text(const Json& result) {
 
 std::string text(const Json& result) {
     const Json& config = result["config"];
-    return fmt::format("{} {}, {} players a game, seed {}{}; {}\n\n{}{}\n{} games in {}; {}",
+    const reports::Json view = reports::Json::parse(to_text(result));
+    const reports::Ranking ranking(view);
+    std::string verdict;
+    for (const std::string& sentence : ranking.verdict()) verdict += printable(sentence) + "\n";
+    return fmt::format("{} {}, {} players a game, seed {}{}; {}\n\n{}{}\n{}{} games in {}; {}",
                        printable(config["rules"]["name"].get<std::string>()),
                        config["rules"]["size"].get<std::string>(), config["players"].dump(), config["seed"].dump(),
                        config.value("blind", Json()) == true ? ", blind" : "", machine_text(result["machine"]),
-                       players_text(result) + measures_text(result), pairings_text(result),
-                       with_commas(result["games"]), brief_time(result["seconds"]), notes_text(result));
+                       players_text(result, view, ranking) + measures_text(result, ranking), pairings_text(ranking),
+                       verdict, with_commas(result["games"]), brief_time(result["seconds"]), notes_text(result));
 }
 
 }  // namespace

@@ -16,7 +16,6 @@ void configure(const Arguments& arguments, Json& config) {
     const std::vector<std::string>& files = arguments.all("operands");
     if (files.size() != 2)
         throw InputError("compare takes two profiles, the baseline first; `minolab report` draws more");
-    if (arguments.has("report")) throw InputError("--report: to draw two profiles, give them to `minolab report`");
     config["baseline"] = files[0];
     config["file"] = files[1];
 }

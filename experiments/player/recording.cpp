@@ -29,6 +29,8 @@ std::vector<reports::RecordedTerm> terms_of(const Player* player) {
     return terms;
 }
 
+std::string held_in(const Position& position) { return position.held ? std::string(1, letter_of(*position.held)) : ""; }
+
 }  // namespace
 
 Recording::Recording(const Rules& rules, const Player* player)
@@ -38,6 +40,7 @@ Recording::Recording(const Rules& rules, const Player* player)
 
 void Recording::add(const Position& before, const Turn& turn, const Position& after) {
     if (!add_move(before, turn)) return;
+    set_hand(after);
     if (after.counters.solid_rows > before.counters.solid_rows) recorder_.add_solid_row();
     add_garbage(after.board, turn.garbage);
 }
@@ -45,7 +48,10 @@ void Recording::add(const Position& before, const Turn& turn, const Position& af
 bool Recording::add_move(const Position& before, const Turn& turn, const std::string& remark) {
     if (!turn.move.exists() && turn.flags.use != Use::Skip) return false;
     if (recorder_.needs_reel()) {
-        recorder_.start_reel(board_text(before.board, rules_.field.width), lines_, before.counters.solid_rows);
+        reports::Reel& reel =
+            recorder_.start_reel(board_text(before.board, rules_.field.width), lines_, before.counters.solid_rows);
+        if (rules_.attack != Award{} || rules_.points_per_attack > 0) reel.attack = before.counters.attack;
+        if (rules_.hold) reel.held = held_in(before);
     }
     lines_ += turn.cleared;
 
@@ -56,14 +62,22 @@ bool Recording::add_move(const Position& before, const Turn& turn, const std::st
             steps_.push_back(player_->score(group, before.board, turn.move, facts) / step_sizes_[i++]);
         }
     }
-    reports::Placement placement{
-        std::string(1, letter_of(turn.move.exists() ? turn.move.piece() : before.pieces[0])), {}, note_on(turn.flags)};
+    reports::Placement placement{std::string(1, letter_of(turn.move.exists() ? turn.move.piece() : before.pieces[0])),
+                                 {},
+                                 note_on(turn.flags),
+                                 turn.attack};
     placement.note += placement.note.empty() || remark.empty() ? remark : ", " + remark;
     if (turn.move.exists()) {
         for (const Cell cell : turn.move.cells()) placement.cells.push_back({cell.x, cell.y});
     }
     recorder_.add_move(placement, steps_);
     return true;
+}
+
+void Recording::set_hand(const Position& after) {
+    reports::Hand hand{held_in(after), {}};
+    for (int i = 0; i < after.pieces.size(); ++i) hand.queue += letter_of(after.pieces[i]);
+    recorder_.set_hand(std::move(hand));
 }
 
 void Recording::add_garbage(const Board& board, int rows) {

@@ -17,6 +17,8 @@ public:
 
     /// Returns false, having written nothing, if the turn has neither a move nor a skip.
     bool add_move(const Position& before, const Turn& turn, const std::string& remark = {});
+    /// The held piece and the queue, as the last move left them.
+    void set_hand(const Position& after);
     /// The board's lowest rows have entered since the last move.
     void add_garbage(const Board& board, int rows);
     reports::Recorder& recorder() { return recorder_; }

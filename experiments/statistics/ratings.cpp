@@ -93,20 +93,30 @@ public:
         }
     }
 
-    /// The error is a sandwich estimate, which takes the sets as they varied and not as the model would have them.
     Estimate rating(std::size_t player, std::span<const FixtureSums> fixtures) const {
         const auto rated = static_cast<double>(std::ranges::count(is_rated_, true));
         if (rated < 2) return {};
         if (!is_rated_[player]) return bound_outside(player);
         std::vector<double> pull = response_[player];
         for (std::size_t other = 0; other < size_; ++other) pull[other] -= is_rated_[other] ? 1 / (rated * rated) : 0;
-        double variance = 0;
-        for (const FixtureSums& fixture : fixtures) variance += spread_in(fixture, pull);
-        const double margin = variance > 1e-12 ? kNormalQuantile * kEloPerLogit * std::sqrt(variance) : kOpen;
-        return {elos_[player], elos_[player] - margin, elos_[player] + margin};
+        return with_error(elos_[player], pull, fixtures);
+    }
+
+    Estimate gap(std::size_t a, std::size_t b, std::span<const FixtureSums> fixtures) const {
+        std::vector<double> pull = response_[a];
+        for (std::size_t other = 0; other < size_; ++other) pull[other] -= response_[b][other];
+        return with_error(elos_[a] - elos_[b], pull, fixtures);
     }
 
 private:
+    /// A sandwich estimate, which takes the sets as they varied and not as the model would have them.
+    Estimate with_error(double elo, const std::vector<double>& pull, std::span<const FixtureSums> fixtures) const {
+        double variance = 0;
+        for (const FixtureSums& fixture : fixtures) variance += spread_in(fixture, pull);
+        const double margin = variance > 1e-12 ? kNormalQuantile * kEloPerLogit * std::sqrt(variance) : kOpen;
+        return {elo, elo - margin, elo + margin};
+    }
+
     void find_rated() {
         std::vector reaches(size_, std::vector<bool>(size_));
         for (std::size_t a = 0; a < size_; ++a) {
@@ -238,6 +248,10 @@ std::vector<Estimate> rate(const CrossCounts& cross, std::span<const FixtureSums
     const RatingFit fit(cross);
     for (std::size_t player = 0; player < cross.size(); ++player) ratings.push_back(fit.rating(player, fixtures));
     return ratings;
+}
+
+Estimate rating_gap(const CrossCounts& cross, std::span<const FixtureSums> fixtures, std::size_t a, std::size_t b) {
+    return cross.size() == 2 ? elo_of(cross[a][b]) : RatingFit(cross).gap(a, b, fixtures);
 }
 
 void RatioSums::add(double more_top, double more_bottom) {

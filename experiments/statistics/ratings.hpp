@@ -50,6 +50,9 @@ using CrossCounts = std::vector<std::vector<std::vector<std::uint64_t>>>;
 /// points taken both ways has finite ones.
 std::vector<Estimate> rate(const CrossCounts& cross, std::span<const FixtureSums> fixtures);
 
+/// The rating of a less that of b, both being finite. Their errors are not independent, so it has its own interval.
+Estimate rating_gap(const CrossCounts& cross, std::span<const FixtureSums> fixtures, std::size_t a, std::size_t b);
+
 /// A ratio of two totals, such as attack a piece, over independent sets.
 struct RatioSums {
     double count = 0;

@@ -16,8 +16,15 @@ void require(bool holds, std::string_view problem) {
 }
 
 std::uint64_t count_of(const Json& json) {
-    require(json.number() >= 0 && json.number() < 0x1p53, "a reel lacks its first move or its lines");
+    require(json.number() >= 0 && json.number() < 0x1p53, "a reel lacks its first move, its lines or its attack");
     return static_cast<std::uint64_t>(json.number());
+}
+
+std::string pieces_of(const Json& json, std::size_t most) {
+    std::string letters = json.text();
+    require(letters.size() <= most && letters.find_first_not_of("IOTZSJL") == std::string::npos,
+            "a queue or a hold is not made of pieces");
+    return letters;
 }
 
 /// Returns the number of its moves.
@@ -72,8 +79,8 @@ Record Record::read(const Json& json) {
         record.terms.push_back({term["name"].text(), term["step"].number()});
     }
     for (const Json& placement : json["placements"].items()) {
-        record.placements.push_back(
-            {placement["piece"].text(), cells_of(placement["cells"]), placement["note"].text()});
+        record.placements.push_back({placement["piece"].text(), cells_of(placement["cells"]), placement["note"].text(),
+                                     placement["attack"].whole(0, 1 << 30)});
     }
     std::uint64_t next = 0;
     for (const Json& item : json["reels"].items()) {
@@ -82,6 +89,10 @@ Record Record::read(const Json& json) {
         for (const Json& shares : item["shares"].items()) reel.shares.push_back(shares.text());
         reel.solid_rows = item["solid_rows"].whole(0, record.height);
         for (const Json& field : item["fields"].items()) reel.fields[count_of(field.at(0))] = field.at(1).text();
+        if (item["attack"].exists()) reel.attack = count_of(item["attack"]);
+        if (item["held"].exists()) reel.held = pieces_of(item["held"], 1);
+        if (const Json after = item["after"]; after.exists())
+            reel.after = {pieces_of(after["held"], 1), pieces_of(after["queue"], 16)};
         require(record.reels.empty() || reel.first == next, "a reel does not start where the one before it ends");
         next = reel.first + check(reel, record);
         record.reels.push_back(std::move(reel));
@@ -98,6 +109,7 @@ std::string Record::json() const {
         nlohmann::json entry = {{"piece", placement.piece}, {"cells", list}};
         for (const Square cell : placement.cells) entry["cells"].push_back({cell.x, cell.y});
         if (!placement.note.empty()) entry["note"] = placement.note;
+        if (placement.attack > 0) entry["attack"] = placement.attack;
         json["placements"].push_back(std::move(entry));
     }
     for (const Reel& reel : reels) {
@@ -107,11 +119,17 @@ std::string Record::json() const {
                                  {"moves", reel.moves},
                                  {"garbage", reel.garbage},
                                  {"shares", reel.shares}});
-        if (reel.solid_rows > 0) json["reels"].back()["solid_rows"] = reel.solid_rows;
-        for (const auto& [move, board] : reel.fields) json["reels"].back()["fields"].push_back({move, board});
+        nlohmann::json& entry = json["reels"].back();
+        if (reel.solid_rows > 0) entry["solid_rows"] = reel.solid_rows;
+        for (const auto& [move, board] : reel.fields) entry["fields"].push_back({move, board});
+        if (reel.attack) entry["attack"] = *reel.attack;
+        if (reel.held) entry["held"] = *reel.held;
+        if (reel.after) entry["after"] = {{"held", reel.after->held}, {"queue", reel.after->queue}};
     }
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
+
+std::uint64_t Record::end() const { return reels.empty() ? 0 : reels.back().first + unpack(reels.back().moves).size(); }
 
 std::vector<std::vector<double>> Record::shares_in(const Reel& reel) const {
     std::vector<std::vector<double>> shares(reel.shares.size());
@@ -128,12 +146,13 @@ std::vector<std::vector<double>> Record::shares_in(const Reel& reel) const {
 Recorder::Recorder(int width, int height, std::vector<RecordedTerm> terms, std::uint64_t most_moves)
     : record_{width, height, std::move(terms)}, most_moves_(most_moves) {}
 
-void Recorder::start_reel(std::string board, std::uint64_t lines, int solid_rows) {
+Reel& Recorder::start_reel(std::string board, std::uint64_t lines, int solid_rows) {
     if (record_.reels.size() * kReelMoves > most_moves_) record_.reels.pop_front();
     record_.reels.push_back({moves_, lines, std::move(board)});
     record_.reels.back().shares.resize(record_.terms.size());
     record_.reels.back().solid_rows = solid_rows;
     last_steps_.assign(record_.terms.size(), 0);
+    return record_.reels.back();
 }
 
 void Recorder::add_move(const Placement& placement, std::span<const std::int64_t> steps) {

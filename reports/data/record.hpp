@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,7 +25,14 @@ struct Placement {
     std::string piece;
     std::vector<Square> cells;
     std::string note{};  ///< What the cells do not show, such as a hold or a spin.
+    int attack = 0;
     auto operator<=>(const Placement&) const = default;
+};
+
+/// Pieces by their letters.
+struct Hand {
+    std::string held;   ///< One, or none.
+    std::string queue;  ///< The piece in play, then the previews.
 };
 
 struct RecordedTerm {
@@ -46,6 +54,11 @@ struct Reel {
     int solid_rows = 0;  ///< Before its first move.
     /// The whole board after some moves, counted within the reel, where rows and placements cannot tell it.
     std::map<std::uint64_t, std::string> fields{};
+
+    std::optional<std::uint64_t> attack{};  ///< Before it, under rules that have any.
+    // The hand at any move follows from these two and the pieces placed. Records of version 0.1.0 have neither.
+    std::optional<std::string> held{};  ///< Before its first move.
+    std::optional<Hand> after{};
 };
 
 struct Record {
@@ -59,6 +72,8 @@ struct Record {
     static Record read(const Json& json);
     std::string json() const;
 
+    /// The number of its last move.
+    std::uint64_t end() const;
     /// [term][move], in the weights' units.
     std::vector<std::vector<double>> shares_in(const Reel& reel) const;
 };
@@ -77,7 +92,7 @@ public:
 
     /// When it does, call `start_reel` before `add_move`.
     bool needs_reel() const { return record_.reels.empty() || moves_ - record_.reels.back().first == kReelMoves; }
-    void start_reel(std::string board, std::uint64_t lines, int solid_rows = 0);
+    Reel& start_reel(std::string board, std::uint64_t lines, int solid_rows = 0);
 
     /// `steps` has an entry for each term.
     void add_move(const Placement& placement, std::span<const std::int64_t> steps);
@@ -86,6 +101,9 @@ public:
     void add_solid_row() { add_garbage(-1); }
     /// The board as it is after the last move. A letter in it is a special.
     void set_field(std::string board);
+
+    /// The hand that the last move leaves.
+    void set_hand(Hand hand) { record_.reels.back().after = std::move(hand); }
 
     const Record& record() const { return record_; }
 

@@ -1,5 +1,6 @@
 #include "reports/drawing/canvas.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "reports/text/text.hpp"
@@ -7,7 +8,8 @@
 namespace minolab::reports {
 namespace {
 
-constexpr std::array kColours = {"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#808080"};
+constexpr std::array<std::string_view, kColourCount> kColours = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+                                                                 "#E69F00", "#56B4E9", "#808080"};
 
 std::string listed(const std::vector<Spot>& spots) {
     std::string text;
@@ -32,7 +34,7 @@ std::string rectangle(const Box& box, std::string_view paint) {
 
 }  // namespace
 
-std::string_view colour_of(int style) { return kColours[style % kColours.size()]; }
+std::string_view colour_of(int style) { return style < 0 ? kInk : kColours[style % kColourCount]; }
 
 std::string_view dashes_of(int style) {
     constexpr std::array kDashes = {"", "7 2", "2 2", "8 2 2 2"};
@@ -63,6 +65,29 @@ std::string fitted(std::string_view text, double width) {
     return shortened(text, length);
 }
 
+std::vector<std::string> wrapped(std::string_view text, double width) {
+    constexpr std::size_t kMostLines = 8;
+    std::vector<std::string> lines;
+    while (!text.empty() && text_width(text) > width && lines.size() + 1 < kMostLines) {
+        std::string_view rest = text;
+        take_character(rest);
+        // The longest start that fits: anyhow, ending inside an option, and ending between words or options.
+        std::array<std::size_t, 3> ends = {text.size() - rest.size(), 0, 0};
+        for (; !rest.empty(); take_character(rest)) {
+            const std::size_t end = text.size() - rest.size();
+            if (text_width(text.substr(0, end)) > width) break;
+            ends[0] = end;
+            if (std::string_view("=,_-:").find(text[end - 1]) != std::string_view::npos) ends[1] = end;
+            if (rest[0] == ' ' || rest[0] == '@' || text[end - 1] == '/') ends[2] = end;
+        }
+        const std::size_t end = ends[2] > 3 ? ends[2] : ends[1] > 3 ? ends[1] : ends[0];
+        lines.emplace_back(text.substr(0, end));
+        text.remove_prefix(std::min(text.find_first_not_of(' ', end), text.size()));
+    }
+    if (lines.empty() || !text.empty()) lines.push_back(fitted(text, width));
+    return lines;
+}
+
 void Canvas::line(const std::vector<Spot>& spots, const Pen& pen) {
     if (spots.size() < 2) return;
     elements_ += fmt::format("<polyline points=\"{}\" {}/>\n", listed(spots), stroke_of(pen));
@@ -88,7 +113,7 @@ void Canvas::marker(Spot at, int style) {
         "m-1.4-4.2h2.8v2.8h2.8v2.8h-2.8v2.8h-2.8v-2.8h-2.8v-2.8h2.8",  // cross
     };
     elements_ += fmt::format("<path d=\"M{:.1f},{:.1f}{}z\" fill=\"{}\"/>\n", at.x, at.y,
-                             kOutlines[style % kOutlines.size()], colour_of(style));
+                             kOutlines[std::max(style, 0) % kOutlines.size()], colour_of(style));
 }
 
 void Canvas::text(Spot at, std::string_view text, Anchor anchor, std::string_view colour) {
@@ -96,6 +121,24 @@ void Canvas::text(Spot at, std::string_view text, Anchor anchor, std::string_vie
     elements_ +=
         fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\"{}{}>{}</text>\n", at.x, at.y + 4.2,
                     kAnchors[static_cast<int>(anchor)], colour == kInk ? "" : " " + fill_of(colour, 1), escaped(text));
+}
+
+void Canvas::text_lines(Spot at, const std::vector<std::string>& lines, Anchor anchor) {
+    at.y -= static_cast<double>(lines.size() - 1) * kWrappedLineHeight / 2;
+    if (lines.size() > 1) elements_ += "<g>";
+    for (const std::string& one : lines) {
+        text(at, one, anchor);
+        at.y += kWrappedLineHeight;
+    }
+    if (lines.size() > 1) elements_ += "</g>\n";
+}
+
+void Canvas::label(Spot at, std::string_view text, std::string_view colour, Spot point,
+                   const std::vector<Spot>& leader) {
+    elements_ += fmt::format("<g data-point=\"{}\">", listed({point}));
+    line(leader, {colour, 0.7});
+    this->text(at, text, Anchor::Middle, colour);
+    elements_ += "</g>\n";
 }
 
 void Canvas::upright_text(Spot at, std::string_view text) {
@@ -106,11 +149,12 @@ void Canvas::upright_text(Spot at, std::string_view text) {
 
 Spot Canvas::legend_entry(std::string_view name) {
     constexpr double kSymbol = 28;
-    const std::string label = fitted(name, width_ - kSymbol - 8);
-    if (legend_.x + kSymbol + text_width(label) > width_) legend_ = {4, legend_.y + kLineHeight + 2};
+    const std::vector<std::string> lines = wrapped(name, width_ - kSymbol - 8);
+    const double extra = static_cast<double>(lines.size() - 1) * kWrappedLineHeight;
+    if (legend_.x > 4 && legend_.x + kSymbol + text_width(name) > width_) legend_ = {4, legend_.y + kLineHeight + 2};
     const Spot symbol{legend_.x + 11, legend_.y};
-    text({legend_.x + kSymbol, legend_.y}, label);
-    legend_.x += kSymbol + text_width(label) + 14;
+    text_lines({legend_.x + kSymbol, legend_.y + extra / 2}, lines);
+    legend_ = {legend_.x + kSymbol + text_width(name) + 14, legend_.y + extra};
     return symbol;
 }
 

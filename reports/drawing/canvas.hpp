@@ -10,6 +10,7 @@ namespace minolab::reports {
 
 inline constexpr std::string_view kInk = "currentColor";
 inline constexpr double kLineHeight = 16;
+inline constexpr double kWrappedLineHeight = 14;
 
 struct Spot {
     double x = 0;
@@ -39,12 +40,17 @@ struct Pen {
 enum class Anchor { Start, Middle, End };
 
 /// Okabe and Ito's colours, which stay apart under colour blindness. Shapes and dashes say the same again.
+/// A negative style is in ink.
+inline constexpr int kColourCount = 7;
 std::string_view colour_of(int style);
 std::string_view dashes_of(int style);
 
 /// A little more than common sans-serif fonts need.
 double text_width(std::string_view text);
 std::string fitted(std::string_view text, double width);
+/// In lines, broken between words or options where it can be. Names that differ anywhere stay different, unless they
+/// are so long that the last line must be cut.
+std::vector<std::string> wrapped(std::string_view text, double width);
 
 class Canvas {
 public:
@@ -59,6 +65,10 @@ public:
     void marker(Spot at, int style);
     /// `at.y` is the middle of the letters.
     void text(Spot at, std::string_view text, Anchor anchor = Anchor::Start, std::string_view colour = kInk);
+    /// Lines of text, which have their middle at `at.y`.
+    void text_lines(Spot at, const std::vector<std::string>& lines, Anchor anchor = Anchor::Start);
+    /// Centred text that belongs to a point. A line through `leader`, if any, leads from the one to the other.
+    void label(Spot at, std::string_view text, std::string_view colour, Spot point, const std::vector<Spot>& leader);
     /// Centred, and reading upwards.
     void upright_text(Spot at, std::string_view text);
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "reports/drawing/labels.hpp"
+
 namespace minolab::reports {
 namespace {
 
@@ -102,8 +104,8 @@ public:
         on_side() ? draw_rows() : draw_upright_axis();
         draw_level_axis();
         canvas_.frame(area_, {.opacity = 0.55});
-        for_each_series([&](const Series& series, int style) { draw_series(series, style); });
-        for_each_series([&](const Series& series, int style) { draw_labels(series, style); });
+        for_each_series([&](const Series& series, int slot) { draw_series(series, slot); });
+        for_each_series([&](const Series& series, int slot) { draw_labels(series, slot); });
         return area_.bottom + 46;
     }
 
@@ -112,27 +114,41 @@ private:
     bool shows(const Point& point) const { return x_.shows(point.x) && y_.shows(anchor_of(point)); }
     double row_height() const { return area_.height() / static_cast<double>(chart_.categories.size()); }
 
-    /// Guides take no style, and so no share of a row.
+    /// A slot counts the series. Guides take none, and so no share of a row.
     template <class Visit>
     void for_each_series(Visit visit) const {
-        for (int style = 0; const Series& series : chart_.series)
-            visit(series, series.mark == Mark::Guide ? -1 : style++);
+        for (int slot = 0; const Series& series : chart_.series)
+            visit(series, series.mark == Mark::Guide ? -1 : slot++);
     }
 
-    Spot place(double x, double y, int style) const {
+    /// Of a point or, without one, of its series.
+    int style_of(int slot, const Point* point = nullptr) const {
+        const std::string* bot = nullptr;
+        for_each_series([&](const Series& series, int its_slot) {
+            if (its_slot == slot && series.is_bot) bot = &series.name;
+        });
+        if (!chart_.category_bots.empty()) {
+            if (point == nullptr) return -1;
+            bot = &chart_.category_bots[static_cast<std::size_t>(point->x)];
+        }
+        return bot != nullptr && chart_.styles.contains(*bot) ? chart_.styles.at(*bot) : slot;
+    }
+
+    Spot place(double x, double y, int slot) const {
         const double length = (on_side() ? area_.width() : area_.height()) - room_below_ - room_above_;
         const double along = y == -kOpenEnd  ? 0
                              : y == kOpenEnd ? room_below_ + length + room_above_
                                              : room_below_ + y_.fraction(y) * length;
         if (!on_side()) return {area_.left + x_.fraction(x) * area_.width(), area_.bottom - along};
-        const double within_row = style < 0 || sharers_ == 1 ? 0.5 : 0.12 + 0.76 * (style + 0.5) / sharers_;
+        const double within_row = slot < 0 || sharers_ == 1 ? 0.5 : 0.12 + 0.76 * (slot + 0.5) / sharers_;
         return {area_.left + along, area_.top + (x + within_row) * row_height()};
     }
 
     void draw_legend() {
-        for_each_series([&](const Series& series, int style) {
+        for_each_series([&](const Series& series, int slot) {
             if (series.points.empty()) return;
             const Spot at = canvas_.legend_entry(series.name);
+            const int style = style_of(slot);
             if (series.mark == Mark::Bars)
                 return canvas_.box({at.x - 7, at.y - 5, at.x + 7, at.y + 5}, colour_of(style));
             if (series.mark != Mark::Dots) canvas_.line({{at.x - 11, at.y}, {at.x + 11, at.y}}, pen_of(series, style));
@@ -162,19 +178,21 @@ private:
     }
 
     void draw_rows() {
-        std::vector<std::string> names;
+        std::vector<std::vector<std::string>> names;
+        double text_height = 0;
         for (const std::string& name : chart_.categories) {
-            names.push_back(fitted(name, 0.42 * canvas_.width()));
-            area_.left = std::max(area_.left, text_width(names.back()) + 30);
+            names.push_back(wrapped(name, 0.44 * canvas_.width()));
+            text_height = std::max(text_height, static_cast<double>(names.back().size()) * kWrappedLineHeight);
+            for (const std::string& line : names.back()) area_.left = std::max(area_.left, text_width(line) + 26);
         }
         const auto rows = static_cast<double>(names.size());
         const double strip = chart_.series[0].mark == Mark::Bars ? 9 : 5.5;
         const double least = std::max(130.0, text_width(chart_.x.title));
-        area_.bottom = area_.top + std::max(rows * std::max(20.0, 6 + strip * sharers_), least);
-        for (int row = 0; const std::string& name : names) {
+        area_.bottom = area_.top + std::max(rows * (6 + std::max(text_height, strip * sharers_)), least);
+        for (int row = 0; const std::vector<std::string>& name : names) {
             const double top = area_.top + row * row_height();
-            if (row++ % 2 == 1) canvas_.box({area_.left, top, area_.right, top + row_height()}, kInk, 0.045);
-            canvas_.text({area_.left - 6, top + row_height() / 2}, name, Anchor::End);
+            if (row++ % 2 == 1) canvas_.box({20, top, area_.right, top + row_height()}, kInk, 0.045);
+            canvas_.text_lines({area_.left - 6, top + row_height() / 2}, name, Anchor::End);
         }
         canvas_.upright_text({9, (area_.top + area_.bottom) / 2}, chart_.x.title);
     }
@@ -214,115 +232,84 @@ private:
         return {colour_of(style), 1.5, 1, series.mark == Mark::Curve ? dashes_of(style) : ""};
     }
 
-    void draw_series(const Series& series, int style) {
+    void draw_series(const Series& series, int slot) {
         std::vector<Point> stretch;
         for (const Point& point : series.points) {
             if (is_known(point.y) || !is_bounded(point)) {
                 if (shows(point)) stretch.push_back(point);
                 continue;
             }
-            draw_values(series, std::exchange(stretch, {}), style);
-            if (shows(point)) draw_bound(point, style);
+            draw_values(series, std::exchange(stretch, {}), slot);
+            if (shows(point)) draw_bound(point, slot);
         }
-        draw_values(series, stretch, style);
+        draw_values(series, stretch, slot);
     }
 
-    void draw_values(const Series& series, const std::vector<Point>& points, int style) {
+    void draw_values(const Series& series, const std::vector<Point>& points, int slot) {
         std::vector<Spot> line;
         std::vector<Spot> band;
         for (const Point& point : points) {
-            line.push_back(place(point.x, point.y, style));
+            line.push_back(place(point.x, point.y, slot));
             if (series.mark != Mark::Curve || !has_interval(point)) continue;
-            band.insert(band.begin(), place(point.x, low_end(point), style));
-            band.push_back(place(point.x, high_end(point), style));
+            band.insert(band.begin(), place(point.x, low_end(point), slot));
+            band.push_back(place(point.x, high_end(point), slot));
         }
         if (series.mark == Mark::Guide) return draw_guide(line);
-        canvas_.area(band, colour_of(style), 0.2);
+        canvas_.area(band, colour_of(style_of(slot)), 0.2);
         if (series.mark == Mark::Joined || series.mark == Mark::Curve) {
-            canvas_.line(line, pen_of(series, style));
-            reserve_line(line);
+            canvas_.line(line, pen_of(series, style_of(slot)));
+            labels_.add_line(line);
         }
         if (series.mark == Mark::Curve && line.size() > 1) return;
-        for (const Point& point : points) series.mark == Mark::Bars ? draw_bar(point, style) : draw_dot(point, style);
+        for (const Point& point : points) series.mark == Mark::Bars ? draw_bar(point, slot) : draw_dot(point, slot);
     }
 
     /// The arrow runs to the edge, so that a low bound does not read as a low value.
-    void draw_bound(const Point& point, int style) {
-        const Spot foot = place(point.x, anchor_of(point), style);
-        const Spot tip = place(point.x, is_lower_bound(point) ? kOpenEnd : -kOpenEnd, style);
-        draw_arrow(canvas_, foot, tip, colour_of(style));
-        reserve_line({foot, tip});
+    void draw_bound(const Point& point, int slot) {
+        const Spot foot = place(point.x, anchor_of(point), slot);
+        const Spot tip = place(point.x, is_lower_bound(point) ? kOpenEnd : -kOpenEnd, slot);
+        draw_arrow(canvas_, foot, tip, colour_of(style_of(slot, &point)));
+        labels_.add_point(foot);
+        labels_.add_line({foot, tip});
     }
 
     /// On its side, a chart's guide runs through all the rows.
     void draw_guide(std::vector<Spot> line) {
         if (on_side() && !line.empty()) line = {{line[0].x, area_.top}, {line[0].x, area_.bottom}};
         canvas_.line(line, kGuidePen);
-        reserve_line(line);
+        labels_.add_line(line);
     }
 
-    void draw_bar(const Point& point, int style) {
+    void draw_bar(const Point& point, int slot) {
         const double half = on_side() ? (sharers_ == 1 ? 0.25 : 0.34) / sharers_ : 0.4;
-        const Spot from = place(point.x - half, 0, style);
-        const Spot to = place(point.x + half, point.y, style);
+        const Spot from = place(point.x - half, 0, slot);
+        const Spot to = place(point.x + half, point.y, slot);
         canvas_.box({std::min(from.x, to.x), std::min(from.y, to.y), std::max(from.x, to.x), std::max(from.y, to.y)},
-                    colour_of(style));
+                    colour_of(style_of(slot, &point)));
     }
 
-    void draw_dot(const Point& point, int style) {
-        const Spot at = place(point.x, point.y, style);
+    void draw_dot(const Point& point, int slot) {
+        const Spot at = place(point.x, point.y, slot);
+        const int style = style_of(slot, &point);
         if (has_interval(point)) {
-            const Spot low = place(point.x, low_end(point), style);
-            const Spot high = place(point.x, high_end(point), style);
+            const Spot low = place(point.x, low_end(point), slot);
+            const Spot high = place(point.x, high_end(point), slot);
             if (std::abs(high.x - low.x) + std::abs(high.y - low.y) > 4) {
                 draw_whisker(canvas_, low, high, colour_of(style),
                              {y_.fraction(low_end(point)) > 0, y_.fraction(high_end(point)) < 1});
             }
-            taken_.push_back({low.x - 2, high.y, high.x + 2, low.y});
+            labels_.add_obstacle({low.x - 2, high.y, high.x + 2, low.y});
         }
         canvas_.marker(at, style);
-        taken_.push_back({at.x - 4, at.y - 4, at.x + 4, at.y + 4});
+        labels_.add_point(at);
     }
 
-    void reserve_line(const std::vector<Spot>& line) {
-        for (std::size_t i = 1; i < line.size(); ++i) {
-            const Spot step{line[i].x - line[i - 1].x, line[i].y - line[i - 1].y};
-            const int parts = 1 + static_cast<int>(std::hypot(step.x, step.y) / 4);
-            for (int part = 0; part < parts; ++part) {
-                const Spot at{line[i].x - step.x * part / parts, line[i].y - step.y * part / parts};
-                lines_.push_back({at.x - 1, at.y - 1, at.x + 1, at.y + 1});
-            }
-        }
-    }
-
-    /// Each label takes the first free place around its point, crossing a line only if it must. With none, it is left
-    /// out.
-    void draw_labels(const Series& series, int style) {
-        constexpr std::array<Spot, 8> kSides = {
-            {{-1, -1}, {1, 1}, {1, -1}, {-1, 1}, {1, 0}, {-1, 0}, {0, -1.3}, {0, 1.3}}};
+    void draw_labels(const Series& series, int slot) {
         for (const Point& point : series.points) {
             if (point.label.empty() || !shows(point)) continue;
-            const std::string label = fitted(point.label, area_.width() / 3);
-            const Spot at = place(point.x, anchor_of(point), style);
-            const double half = text_width(label) / 2;
-            std::vector<Box> free;
-            for (const Spot side : kSides) {
-                const Spot middle{at.x + side.x * (half + 5), at.y + side.y * 9};
-                const Box box{middle.x - half, middle.y - 6, middle.x + half, middle.y + 6};
-                const bool inside = box.left > area_.left && box.right < area_.right && box.top > area_.top &&
-                                    box.bottom < area_.bottom;
-                if (inside && is_clear_of(taken_, box)) free.push_back(box);
-            }
-            if (free.empty()) continue;
-            const auto best = std::ranges::find_if(free, [&](const Box& box) { return is_clear_of(lines_, box); });
-            const Box box = best == free.end() ? free[0] : *best;
-            canvas_.text({box.left + half, box.top + 6}, label, Anchor::Middle, sharers_ > 1 ? colour_of(style) : kInk);
-            taken_.push_back({box.left - 2, box.top - 1, box.right + 2, box.bottom + 1});
+            labels_.draw(canvas_, area_, place(point.x, anchor_of(point), slot), fitted(point.label, area_.width() / 3),
+                         sharers_ > 1 ? colour_of(style_of(slot, &point)) : kInk);
         }
-    }
-
-    static bool is_clear_of(const std::vector<Box>& others, const Box& box) {
-        return std::ranges::none_of(others, [&](const Box& other) { return box.touches(other); });
     }
 
     const Chart& chart_;
@@ -333,8 +320,7 @@ private:
     Box area_;
     double room_below_ = 0;
     double room_above_ = 0;
-    std::vector<Box> taken_;
-    std::vector<Box> lines_;
+    Labels labels_;
 };
 
 }  // namespace
@@ -342,6 +328,26 @@ private:
 Series& Chart::series_named(const std::string& name, Mark mark) {
     const auto found = std::ranges::find(series, name, &Series::name);
     return found != series.end() ? *found : series.emplace_back(Series{name, mark});
+}
+
+Series& Chart::series_of_bot(const std::string& name, Mark mark) {
+    Series& found = series_named(name, mark);
+    found.is_bot = true;
+    return found;
+}
+
+double Chart::category_of_bot(const std::string& name, const std::string& bot) {
+    categories.push_back(name);
+    category_bots.push_back(bot);
+    return static_cast<double>(categories.size() - 1);
+}
+
+std::vector<std::string> Chart::bots() const {
+    std::vector<std::string> names = category_bots;
+    for (const Series& one : series) {
+        if (one.is_bot) names.push_back(one.name);
+    }
+    return names;
 }
 
 double Chart::category(const std::string& name) {

@@ -1,6 +1,7 @@
 // A chart as data. Ticks, legend, colours, label placement and its table all follow from it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct Series {
     std::string name;
     Mark mark = Mark::Joined;
     std::vector<Point> points{};
+    bool is_bot = false;  ///< Whether its name is a bot's, which has one style throughout a page.
 };
 
 struct Chart {
@@ -54,11 +56,20 @@ struct Chart {
     /// What the legend and the table call the points' intervals.
     std::string interval = "95% interval";
 
+    /// The bot of each category, if they are bots. Its style then takes the place of the series'.
+    std::vector<std::string> category_bots{};
+    /// Of its bots. The page fills it in.
+    std::map<std::string, int> styles{};
+
     /// The series of that name, which is added if it is new.
     Series& series_named(const std::string& name, Mark mark = Mark::Joined);
+    Series& series_of_bot(const std::string& name, Mark mark = Mark::Joined);
+    /// The x of a new category.
+    double category_of_bot(const std::string& name, const std::string& bot);
     /// The x of that category, which is added if it is new.
     double category(const std::string& name);
 
+    std::vector<std::string> bots() const;
     bool has_points() const;
     Table table() const;
     /// Returns the height that it took.

@@ -16,7 +16,8 @@ std::string text_of(const std::vector<Square>& cells);
 struct BoardPicture {
     std::string board;  ///< Rows from top to bottom, split by '/', with '.' for an empty cell.
     std::vector<Square> piece{};
-    std::vector<std::string> caption{};  ///< A line each.
+    std::vector<std::string> caption{};  ///< Each starts a line.
+    int solid_rows = 0;                  ///< Under the board.
 };
 
 struct Gallery {
@@ -25,6 +26,8 @@ struct Gallery {
     std::vector<BoardPicture> pictures{};
     /// Whether to leave out the rows that are empty in every picture.
     bool crops = false;
+    /// The rows under the skyline, if fewer than all. Of those above it, only the ones in use are drawn.
+    int visible_rows = 0;
 
     Table table() const;
     /// Returns the height that it took.

@@ -1,6 +1,7 @@
 // What a page says about one file: a few sentences, then figures.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,8 @@ struct Figure {
     std::string svg;
     std::string narrow_svg;  ///< Laid out afresh for a phone, since shrinking would make its text unreadable.
     Table table;
-    std::string widget{};  ///< HTML that the page shows in place of the drawing.
+    std::string widget{};          ///< HTML that the page shows in place of the drawing.
+    std::optional<Chart> chart{};  ///< It has no SVG until `draw_charts`.
 };
 
 /// Every string but a figure's markup is plain text. The page escapes it.
@@ -32,5 +34,8 @@ struct Section {
     void add(const std::string& figure_title, const std::string& note, const Chart& chart, Table table = {});
     void add(const std::string& figure_title, const std::string& note, const Gallery& gallery, Table table = {});
 };
+
+/// Charts wait for the whole page, so that a bot can have one colour in all of them.
+void draw_charts(std::vector<Section>& sections);
 
 }  // namespace minolab::reports

@@ -1,31 +1,11 @@
 // Bots ranked by their games: Elo, what search buys of it, and the cross table.
 #include <algorithm>
 
+#include "reports/sections/ranking.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
 namespace {
-
-std::string elo_text(const Json& elo) { return elo.is_number() ? fmt::format("{:+}", std::lround(elo.number())) : ""; }
-
-/// Such as "+35 Elo (95% interval +20 to +50)".
-std::string rating_text(const Json& rated) {
-    const std::string low = elo_text(rated["interval"].at(0));
-    const std::string high = elo_text(rated["interval"].at(1));
-    std::string interval = low.empty() ? high + " or less" : low + (high.empty() ? " or more" : " to " + high);
-    interval = low.empty() && high.empty() ? "no bound either way" : "95% interval " + interval;
-    return rated["elo"].is_number() ? fmt::format("{} Elo ({})", elo_text(rated["elo"]), interval)
-                                    : fmt::format("no finite Elo ({})", interval);
-}
-
-/// The name without the options that set how much it searches.
-std::string family_of(const Json& player) {
-    std::vector<std::string> parts = split(player["name"].text(), '@');
-    std::erase_if(parts, [](const std::string& part) {
-        return part.starts_with("depth=") || part.starts_with("nodes=") || part.starts_with("move_time=");
-    });
-    return join(parts, "@");
-}
 
 /// Left out unless the players differ in that key.
 void add_effort(const std::vector<Json>& players, const char* key, const std::string& title, Axis axis,
@@ -39,39 +19,64 @@ void add_effort(const std::vector<Json>& players, const char* key, const std::st
     if (shown.empty() || shown.front()[key].number() == shown.back()[key].number()) return;
     Chart chart{std::move(axis), {"Elo"}};
     for (const Json& player : shown)
-        chart.series_named(family_of(player))
+        chart.series_of_bot(family_of(player["name"].text()))
             .points.push_back(point_at(player[key].number(), Estimate::read(player, "elo")));
     section.add(title, "Ratings are on one scale, with a mean of 0. One that is not finite has only a bound.", chart);
 }
 
-Table standings_table(const std::vector<Json>& players) {
-    Table table{{"Bot", "Rating", "Wins", "Losses", "Draws", "Forfeits", "Attack a piece", "95% from", "to"}};
-    for (const Json& player : players) {
-        table.rows.push_back({player["name"].text(), rating_text(player), player["wins"].number(),
-                              player["losses"].number(), player["draws"].number(), player["forfeits"].number(),
-                              player["attack_per_piece"].number(), player["attack_interval"].at(0).number(),
-                              player["attack_interval"].at(1).number()});
+std::string ranked_name(std::size_t rank, const Json& player) {
+    return fmt::format("{}.\u00A0{}", rank + 1, player["name"].text());
+}
+
+Table standings_table(const std::vector<Json>& ranked) {
+    Table table{{"Bot", "Elo", "95% interval", "Wins", "Losses", "Draws", "Forfeits", "Attack a piece (95% interval)"},
+                {},
+                "Standings"};
+    for (const Json& player : ranked) {
+        const Estimate elo = Estimate::read(player, "elo");
+        table.rows.push_back({ranked_name(table.rows.size(), player), elo_text(elo.number()), elo_range_text(elo),
+                              player["wins"].number(), player["losses"].number(), player["draws"].number(),
+                              player["forfeits"].number(),
+                              rate_text(Estimate::read(player, "attack_per_piece", "attack_interval"))});
     }
     return table;
 }
 
-Table cross_table(const std::vector<Json>& players, const Json& pairings) {
-    Table table{{"Cross table: wins, losses and draws against"}};
-    for (const Json& player : players) {
-        table.columns.push_back(player["name"].text());
-        table.rows.emplace_back(players.size() + 1, "").front() = player["name"].text();
-    }
-    for (const Json& pairing : pairings.items()) {
-        const int first = pairing["first"].whole(0, static_cast<int>(players.size()) - 1);
-        const int second = pairing["second"].whole(0, static_cast<int>(players.size()) - 1);
-        const auto score = [&](const char* won, const char* lost) {
-            return fmt::format("+{} −{} ={}", readable(pairing[won].number()), readable(pairing[lost].number()),
-                               readable(pairing["draws"].number()));
-        };
-        table.rows[first][second + 1] = score("wins", "losses");
-        table.rows[second][first + 1] = score("losses", "wins");
+/// Columns go by rank, since names would not fit.
+Table cross_table(const std::vector<Json>& players, const Ranking& ranking) {
+    Table table{{"Bot"}, {}, "Cross table: each row's wins, losses and draws against the bot of that rank"};
+    for (const std::size_t player : ranking.order()) {
+        table.columns.push_back(std::to_string(table.columns.size()));
+        std::vector<Table::Cell> row = {ranked_name(table.rows.size(), players[player])};
+        for (const std::size_t other : ranking.order()) {
+            const HeadToHead& met = ranking.between(player, other);
+            row.emplace_back(met.games() == 0 ? ""
+                                              : fmt::format("+{} −{} ={}", readable(met.wins), readable(met.losses),
+                                                            readable(met.draws)));
+        }
+        table.rows.push_back(std::move(row));
     }
     return table;
+}
+
+void add_ratings(const std::vector<Json>& players, const Ranking& ranking, Section& section) {
+    Chart chart{{"Bot"}, {"Elo"}};
+    bool has_bound = false;
+    for (const std::size_t player : ranking.order()) {
+        const std::string name = players[player]["name"].text();
+        const std::string sweep = ranking.sweep_by(player);
+        const Estimate elo = Estimate::read(players[player], "elo");
+        const double row =
+            chart.category_of_bot(sweep.empty() ? name : fmt::format("{} ({})", name, sweep), family_of(name));
+        chart.series_named("rating", Mark::Dots).points.push_back(point_at(row, elo));
+        has_bound = has_bound || !elo.value;
+    }
+    section.add("Ratings",
+                std::string("The difference between two ratings is the Elo between those bots.") +
+                    (has_bound ? " A clean sweep gives only a bound: the rating lies somewhere along the arrow, and "
+                                 "the fewer the games, the further back that starts."
+                               : ""),
+                chart);
 }
 
 void summarise_arena(const Json& result, const std::vector<Json>& players, Section& section) {
@@ -79,10 +84,6 @@ void summarise_arena(const Json& result, const std::vector<Json>& players, Secti
         fmt::format("{} played {}, of which {} reached the cap of {}.",
                     counted(static_cast<double>(players.size()), "bot"), counted(result["games"].number(), "game"),
                     readable(result["capped"].number()), counted(result["config"]["max_pieces"].number(), "piece")));
-    if (players.size() == 2 && result["pairings"].at(0).exists()) {
-        section.sentences.push_back(fmt::format("Against {}, {} has {}.", players[1]["name"].text(),
-                                                players[0]["name"].text(), rating_text(result["pairings"].at(0))));
-    }
     if (const Json sprt = result["sprt"]; sprt.exists()) {
         const std::string verdict = sprt["verdict"].text();
         section.sentences.push_back(fmt::format("The SPRT of {} against {} Elo {}, at a log-likelihood ratio of {}.",
@@ -101,10 +102,13 @@ void summarise_arena(const Json& result, const std::vector<Json>& players, Secti
 
 void describe_arena(const Json& result, const ReportOptions& options, Section& section) {
     const std::vector<Json> players = result["players"].items();
-    if (players.empty()) throw UnusableFile("it has no players");
+    const Ranking ranking(result);
+    std::vector<Json> ranked;
+    for (const std::size_t player : ranking.order()) ranked.push_back(players[player]);
+    section.sentences = ranking.verdict();
     summarise_arena(result, players, section);
-    section.tables = {standings_table(players), cross_table(players, result["pairings"])};
-    add_measures(players, "name", result["config"]["rules"], section);
+    section.tables = {standings_table(ranked), cross_table(players, ranking)};
+    add_measures(ranked, "name", result["config"]["rules"], section);
 
     add_effort(players, "depth", "Elo against depth", {"Depth (plies)", Spacing::Whole}, section);
     add_effort(players, "nodes", "Elo against the node budget", {"Budget (evaluations a move)", Spacing::Log}, section);
@@ -113,14 +117,8 @@ void describe_arena(const Json& result, const ReportOptions& options, Section& s
         add_effort(players, "evaluations_per_move", "Elo against cost", {"Cost (evaluations a move)", Spacing::Log},
                    section);
     }
-    Chart ratings{{"Bot"}, {"Elo"}};
-    for (const Json& player : players) {
-        ratings.series_named("rating", Mark::Dots)
-            .points.push_back(point_at(ratings.category(player["name"].text()), Estimate::read(player, "elo")));
-    }
-    section.add("Ratings", "The difference between two ratings is the Elo between those bots.", ratings);
-    for (const Json& game : result["record"]["games"].items())
-        describe_match(game, gallery_for(result["config"]), options, section);
+    add_ratings(players, ranking, section);
+    for (const Json& game : result["record"]["games"].items()) describe_match(game, result["config"], options, section);
 }
 
 }  // namespace minolab::reports

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "reports/sections/headings.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
@@ -17,8 +18,10 @@ std::string setting_of(const Source& source) {
     const auto add = [&](std::string_view before, const Json& value, std::string_view after = "") {
         if (!value.text().empty()) parts.push_back(fmt::format("{}{}{}", before, value.text(), after));
     };
-    add("", config["rules"]["name"], " rules");
-    add("preview ", config["rules"]["preview"]);
+    if (const std::string rules = shared_rule(config, "name"); !rules.empty()) parts.push_back(rules + " rules");
+    if (const std::string preview = shared_rule(config, "preview"); !preview.empty())
+        parts.push_back("preview " + preview);
+    if (shared_rule(config, "hold") == "true") parts.emplace_back("hold");
     add("depth ", config["bot"]["search"]["depth"]);
     add("seed ", config["seed"]);
     add("", machine["cpu"]);
@@ -56,7 +59,9 @@ Gallery gallery_for(const Json& config) {
     const auto side = [&](int index, long most) {
         return static_cast<int>(std::clamp(std::strtol(sides[index].c_str(), nullptr, 10), 4L, most));
     };
-    return {side(0, 16), side(1, 40)};
+    const int rows = side(1, 40);
+    const int visible = config["rules"]["movement"]["visible_rows"].whole(0, rows);
+    return {.columns = side(0, 16), .rows = rows, .visible_rows = visible < rows ? visible : 0};
 }
 
 std::string estimate_text(const Estimate& estimate, std::string_view unit) {
@@ -69,6 +74,19 @@ std::string estimate_text(const Estimate& estimate, std::string_view unit) {
     if (!is_known(estimate.low)) return fmt::format("{} {} (no interval)", rounded(*estimate.value), unit);
     return fmt::format("{} {} (95% interval {} {})", rounded(*estimate.value), unit, rounded(estimate.low),
                        is_known(estimate.high) ? "to " + rounded(estimate.high) : "and up");
+}
+
+std::string rate_text(const Estimate& rate) {
+    if (!is_known(rate.low) || !is_known(rate.high)) return readable(rate.number());
+    return fmt::format("{} ({} to {})", readable(rate.number()), readable(rate.low), readable(rate.high));
+}
+
+std::string family_of(const std::string& name) {
+    std::vector<std::string> parts = split(name, '@');
+    std::erase_if(parts, [](const std::string& part) {
+        return part.starts_with("depth=") || part.starts_with("nodes=") || part.starts_with("move_time=");
+    });
+    return join(parts, "@");
 }
 
 std::string strength_of(const Json& result) {

@@ -1,87 +1,16 @@
-// A recorded game: the replay, and the score over time.
+// A game and its scores over time.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "reports/data/record.hpp"
+#include "reports/sections/replay.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
 namespace {
 
-// With the placements and the charts, these keep a page of one game under 5 MB.
-constexpr std::size_t kMoveBytes = 3'200'000;
-constexpr std::size_t kShareBytes = 500'000;
 constexpr std::uint64_t kMostPoints = 200;
 constexpr std::size_t kMostCurves = 7;
-
-/// The number of the last move.
-std::uint64_t end_of(const Record& record) {
-    return record.reels.back().first + unpack(record.reels.back().moves).size();
-}
-
-/// Keeps the last moves that fit, and the shares nearest to the focus and to the end.
-Record cut_to_fit(Record record, std::uint64_t focus) {
-    const auto size_of = [](const Reel& reel) {
-        return reel.moves.size() + reel.garbage.size() + reel.board.size() + 80;
-    };
-    std::size_t bytes = 0;
-    for (const Reel& reel : record.reels) bytes += size_of(reel);
-    while (bytes > kMoveBytes && record.reels.size() > 1) {
-        const bool spare_front = focus > 1 && focus <= record.reels[1].first;
-        bytes -= size_of(spare_front ? record.reels.back() : record.reels.front());
-        spare_front ? record.reels.pop_back() : record.reels.pop_front();
-    }
-
-    const std::uint64_t end = end_of(record);
-    focus = std::clamp(focus, record.reels[0].first + 1, end + 1);
-    std::vector<Reel*> nearest;
-    for (Reel& reel : record.reels) nearest.push_back(&reel);
-    std::ranges::sort(nearest, {}, [&](const Reel* reel) {
-        return std::min(end - reel->first, focus > reel->first ? focus - reel->first : reel->first - focus);
-    });
-    bytes = 0;
-    for (Reel* reel : nearest) {
-        for (const std::string& shares : reel->shares) bytes += shares.size() + 3;
-        if (bytes > kShareBytes) reel->shares.clear();
-    }
-    return record;
-}
-
-/// `json` is a record, or a list of seats with theirs. It holds the moves after `first`, up to `last`.
-std::string replay_widget(std::string_view json, std::uint64_t first, std::uint64_t last, std::uint64_t focus,
-                          std::string_view ending, std::string_view svg) {
-    // Only '<' could end the script element early, and JSON has it only inside strings.
-    std::string data;
-    for (const char letter : json) letter == '<' ? data += "\\u003c" : data += letter;
-    return fmt::format(R"(<div class="replay" tabindex="0" data-focus="{0}" data-ending="{1}">
-<script type="application/json">{2}</script>
-{3}<div class="controls">
-<button data-step="-Infinity">First</button><button data-step="-1">Back</button><button data-play>Play</button>
-<button data-step="1">Next</button><button data-step="Infinity">Last</button>
-<input type="range" min="{4}" max="{5}" aria-label="Move"><input type="number" min="{4}" max="{5}" aria-label="Move">
-</div><output></output></div>)",
-                       focus, escaped(ending), data, svg, first + 1, last + 1);
-}
-
-Table last_moves(const Record& record) {
-    constexpr std::size_t kRows = 100;
-    Table table{{"Move", "Piece", "Cells (x,y)"}};
-    for (const RecordedTerm& term : record.terms) table.columns.push_back(term.name);
-    for (std::size_t i = std::max<std::size_t>(record.reels.size(), 2) - 2; i < record.reels.size(); ++i) {
-        const Reel& reel = record.reels[i];
-        const std::vector<std::vector<double>> shares = record.shares_in(reel);
-        for (std::size_t move = 0; const std::int64_t index : unpack(reel.moves)) {
-            const Placement& placement = record.placements[index];
-            auto& row = table.rows.emplace_back(std::vector<Table::Cell>{static_cast<double>(reel.first + move + 1),
-                                                                         placement.piece, text_of(placement.cells)});
-            for (const std::vector<double>& term : shares) row.emplace_back(term[move]);
-            ++move;
-        }
-    }
-    if (table.rows.size() > kRows) table.rows.erase(table.rows.begin(), table.rows.end() - kRows);
-    return table;
-}
 
 /// The moves behind one point of a curve.
 struct Stretch {
@@ -95,7 +24,7 @@ struct Stretch {
 };
 
 double stretch_length(const Record& record) {
-    const std::uint64_t moves = (end_of(record) - record.reels[0].first + kMostPoints - 1) / kMostPoints;
+    const std::uint64_t moves = (record.end() - record.reels[0].first + kMostPoints - 1) / kMostPoints;
     return static_cast<double>(moves);
 }
 
@@ -209,6 +138,20 @@ void add_scores(const Record& record, Section& section, const std::string& whose
     add_groups(record, section, whose);
 }
 
+/// The replay and its scores or, without a record, the last board.
+void add_game(const Json& result, const std::string& ending, const ReportOptions& options, Section& section) {
+    const BoardPicture last_board{.board = result["board"].text(), .solid_rows = result["solid_rows"].whole(0, 40)};
+    const Record record = result["record"].exists() ? Record::read(result["record"]) : Record{};
+    if (record.placements.empty() || record.reels.empty()) {
+        Gallery gallery = gallery_for(result["config"]);
+        gallery.pictures.push_back(last_board);
+        return section.add("The last board",
+                           result["record"].exists() ? "" : "--record FILE keeps the moves for a replay.", gallery);
+    }
+    add_replay({"Replay", result["config"], ending, options.focus}, record, last_board, section);
+    add_scores(record, section);
+}
+
 }  // namespace
 
 void add_groups(const Record& record, Section& section, const std::string& whose) {
@@ -226,70 +169,66 @@ void add_groups(const Record& record, Section& section, const std::string& whose
 }
 
 void describe_game(const Json& result, const ReportOptions& options, Section& section) {
+    const Json config = result["config"];
+    std::string race;
+    if (config["rules"]["cheese"].number() > 0) {
+        section.title = "A cheese race";
+        race = "the race to dig " + counted(config["rules"]["cheese"].number(), "row");
+    } else if (config["lines"].is_number()) {
+        section.title = "A sprint";
+        race = "the sprint of " + counted(config["lines"].number(), "line");
+    }
     const bool died = result["died"].is_true();
+    const bool finished = result["finished"].is_true();
+    const std::string fate = finished ? "finished " + race
+                             : race.empty()
+                                 ? (died ? "died" : "was alive at the end")
+                                 : fmt::format("{} before the end of {}", died ? "died" : "was stopped", race);
     section.sentences.push_back(fmt::format("It cleared {} with {}, and {}.", counted(result["lines"].number(), "line"),
-                                            counted(result["pieces"].number(), "piece"),
-                                            result["finished"].is_true() ? "finished its race"
-                                            : died                       ? "died"
-                                                                         : "was alive at the end"));
-    add_measures({result}, "", result["config"]["rules"], section);
-    Gallery last_board = gallery_for(result["config"]);
-    last_board.pictures.push_back({result["board"].text()});
-    const Record record = result["record"].exists() ? Record::read(result["record"]) : Record{};
-    if (record.placements.empty() || record.reels.empty()) {
-        return section.add("The last board",
-                           result["record"].exists() ? "" : "play --record FILE keeps the moves for a replay.",
-                           last_board);
-    }
-
-    const Record shown = cut_to_fit(record, options.focus);
-    if (shown.reels.size() < record.reels.size() || shown.reels[0].first > 0) {
-        section.sentences.push_back(fmt::format("The replay holds moves {} to {}.",
-                                                readable(static_cast<double>(shown.reels[0].first + 1)),
-                                                readable(static_cast<double>(end_of(shown)))));
-    }
-    section.add("Replay", "Step with the buttons or the arrow keys. The table lists the last moves.", last_board,
-                last_moves(record));
-    const char* const ending = died && end_of(shown) == end_of(record) ? "The game is lost" : "The last board";
-    section.figures.back().widget = replay_widget(shown.json(), shown.reels[0].first, end_of(shown), options.focus,
-                                                  ending, section.figures.back().svg);
-    add_scores(record, section);
+                                            counted(result["pieces"].number(), "piece"), fate));
+    add_measures({result}, "", config["rules"], section);
+    add_game(result,
+             finished ? "The race is finished"
+             : died   ? "The game is lost"
+                      : "The last board",
+             options, section);
 }
 
-void describe_match(const Json& game, Gallery last_boards, const ReportOptions& options, Section& section) {
-    std::vector<Record> records;
-    std::vector<std::string> seats;
-    std::vector<std::string> endings;
-    std::uint64_t last = 0;
+void describe_screen(const Json& result, const ReportOptions& options, Section& section) {
+    const std::string window = result["config"]["window"].text();
+    if (!window.empty()) section.setting = fmt::format("window {} · {}", window, section.setting);
+    const std::string ended = result["ended"].text();
+    section.sentences.push_back(
+        fmt::format("It cleared {} with {} in {} s, and made {}.", counted(result["lines"].number(), "line"),
+                    counted(result["pieces"].number(), "piece"), readable(result["seconds"].number()),
+                    counted(result["misdrops"].number(), "misdrop")));
+    if (!ended.empty()) section.sentences.push_back(fmt::format("It stopped because {}.", ended));
+    if (result["ms_per_frame"].is_number())
+        section.sentences.push_back(fmt::format("A frame took {} ms.", readable(result["ms_per_frame"].number())));
+    add_game(result, "The last board", options, section);
+}
+
+void describe_match(const Json& game, const Json& config, const ReportOptions& options, Section& section) {
+    std::vector<ReplaySeat> seats;
+    std::vector<std::string> fates;
     for (const Json& seat : game["seats"].items()) {
         const std::string name = seat["name"].text();
         const std::string fate = seat["ended_by"].exists() ? seat["ended_by"].text() : "alive";
-        std::string board = seat["board"].text();
-        for (int row = seat["solid_rows"].whole(0, last_boards.rows); row > 0; --row) {
-            board += (board.empty() ? "" : "/") + std::string(last_boards.columns, '#');
-        }
-        last_boards.pictures.push_back({board, {}, {shortened(name, 16), fate}});
-        endings.push_back(fmt::format("seat {} {}", records.size() + 1, fate));
-
-        Record shown = records.emplace_back(Record::read(seat["record"]));
-        for (Reel& reel : shown.reels) reel.shares.clear();
-        if (!shown.reels.empty()) last = std::max(last, end_of(shown));
-        seats.push_back(fmt::format(R"({{"name":{},"record":{}}})", nlohmann::json(name).dump(), shown.json()));
+        seats.push_back({name,
+                         Record::read(seat["record"]),
+                         {seat["board"].text(), {}, {name, fate}, seat["solid_rows"].whole(0, 40)}});
+        fates.push_back(fmt::format("seat {} {}", seats.size(), fate));
     }
     if (seats.empty()) throw UnusableFile("its record is damaged: a game has no seats");
 
-    const std::string title = "Game " + game["game"].text();
     const Json winner = game["seats"].at(game["winner"].whole(0, static_cast<int>(seats.size())))["name"];
     const std::string ending =
         fmt::format("{} after {}: {}", game["winner"].exists() ? winner.text() + " wins" : "A draw",
-                    counted(game["rounds"].number(), "round"), join(endings, ", "));
-    section.add(title, ending + ". Solid rows are dark.", last_boards);
-    section.figures.back().widget =
-        replay_widget("[" + join(seats, ",") + "]", 0, last, options.focus, ending, section.figures.back().svg);
-    for (std::size_t i = 0; i < records.size(); ++i) {
-        if (records[i].reels.empty() || records[i].terms.empty()) continue;
-        add_scores(records[i], section,
-                   fmt::format(": game {}, {}", game["game"].text(), game["seats"].at(i)["name"].text()));
+                    counted(game["rounds"].number(), "round"), join(fates, ", "));
+    add_replay({"Game " + game["game"].text(), config, ending, options.focus}, seats, section);
+    for (const ReplaySeat& seat : seats) {
+        if (seat.record.reels.empty() || seat.record.terms.empty()) continue;
+        add_scores(seat.record, section, fmt::format(": game {}, {}", game["game"].text(), seat.name));
     }
 }
 

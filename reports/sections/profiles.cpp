@@ -146,37 +146,58 @@ void add_the_rest(std::span<const Profile> profiles, Section& section) {
         chart, table);
 }
 
-void add_comparison(const Profile& baseline, const Profile& profile, Section& section) {
+struct Compared {
+    std::string name;
+    double before;
+    double after;
+    Estimate ratio;
+    std::string verdict;
+    std::string row;  ///< Its name in the chart. Empty if it is only for the table.
+};
+
+/// Those beyond the noise come first. Neither direction may crowd out the other.
+void add_differences(const std::vector<Compared>& benchmarks, const std::string& baseline, const std::string& file,
+                     const std::string& note, Section& section) {
     Chart chart{{"Benchmark"}, {"Time over the baseline's (times)", Spacing::Log}};
     for (const char* verdict : {"faster", "slower", "within the noise", "no repetitions"})
         chart.series_named(verdict, Mark::Dots);
     Table table{
         {"Benchmark", "Baseline (ns)", "This file (ns)", "Ratio", "95% interval, from", "95% interval, to", "Verdict"}};
+    for (const Compared& one : benchmarks) {
+        table.rows.push_back(
+            {one.name, one.before, one.after, one.ratio.number(), one.ratio.low, one.ratio.high, one.verdict});
+        std::vector<Point>& points = chart.series_named(one.verdict, Mark::Dots).points;
+        const bool is_beyond_noise = one.verdict == "faster" || one.verdict == "slower";
+        const bool has_room = is_beyond_noise ? points.size() < kMostRows / 2 : chart.categories.size() < kMostRows;
+        if (has_room && !one.row.empty()) points.push_back(point_at(chart.category(one.row), one.ratio));
+    }
+    chart.series.push_back({baseline, Mark::Guide, {{0, 1}}});
+    section.add(fmt::format("{} against {}", file, baseline),
+                fmt::format("A difference exceeds the noise when its interval leaves out 1, and those come first.{} "
+                            "The table has every benchmark.",
+                            note),
+                chart, table);
+}
+
+void add_comparison(const Profile& baseline, const Profile& profile, Section& section) {
     // The chart has room for the kernels of one ISA: the last that both have, which is the widest.
     std::vector<const Timing*> usual = usual_timings(profile);
     std::erase_if(usual, [&](const Timing* timing) { return baseline.find(timing->name) == nullptr; });
+    std::vector<Compared> benchmarks;
     for (const Difference& difference : differences_of(baseline, profile)) {
         const Timing& timing = *difference.after;
-        const Estimate& ratio = difference.ratio;
-        table.rows.push_back({timing.name, difference.before->nanoseconds().number(), timing.nanoseconds().number(),
-                              ratio.number(), ratio.low, ratio.high, difference.verdict()});
-        const bool is_usual =
-            timing.lanes == 0 || (std::ranges::count(usual, &timing) > 0 && timing.isa == usual.back()->isa);
-        if (!(is_usual || difference.is_beyond_noise()) || chart.categories.size() == kMostRows) continue;
-        const std::string row = is_usual && timing.lanes > 0
-                                    ? timing.kernel.substr(timing.kernel.starts_with("feature:") ? 8 : 0)
-                                    : timing.name.substr(timing.threads > 0 ? 7 : 0);
-        chart.series_named(difference.verdict()).points.push_back(point_at(chart.category(row), ratio));
+        std::string row;
+        if (difference.is_beyond_noise() || timing.lanes == 0) {
+            row = timing.name;
+        } else if (std::ranges::count(usual, &timing) > 0 && timing.isa == usual.back()->isa) {
+            row = timing.kernel.substr(timing.kernel.starts_with("feature:") ? 8 : 0);
+        }
+        benchmarks.push_back({timing.name, difference.before->nanoseconds().number(), timing.nanoseconds().number(),
+                              difference.ratio, difference.verdict(), row});
     }
     std::ranges::copy(summary_of(baseline, profile), std::back_inserter(section.sentences));
-    if (table.rows.empty()) return;
-    chart.series.push_back({baseline.label, Mark::Guide, {{0, 1}}});
-    section.add(
-        fmt::format("{} against {}", profile.label, baseline.label),
-        fmt::format(
-            "A difference exceeds the noise when its interval leaves out 1.{} The table has every benchmark.",
-            usual.empty() ? "" : fmt::format(" Those come first; other kernels are drawn for {}.", usual.back()->isa)),
-        chart, table);
+    add_differences(benchmarks, baseline.label, profile.label,
+                    usual.empty() ? "" : fmt::format(" Other kernels are drawn for {}.", usual.back()->isa), section);
 }
 
 /// Of a profile of one bot.
@@ -264,6 +285,19 @@ void introduce(const Profile& profile, Section& section) {
 
 }  // namespace
 
+void describe_comparison(const Json& result, const ReportOptions& /*options*/, Section& section) {
+    const std::string baseline = result["config"]["baseline"].text();
+    const std::string file = result["config"]["file"].text();
+    section.title += fmt::format(": {} against {}", file, baseline);
+    for (const Json& sentence : result["summary"].items()) section.sentences.push_back(sentence.text());
+    std::vector<Compared> benchmarks;
+    for (const Json& row : result["rows"].items()) {
+        benchmarks.push_back({row["name"].text(), row["baseline_ns"].number(), row["ns"].number(),
+                              Estimate::read(row, "ratio"), row["verdict"].text(), row["name"].text()});
+    }
+    add_differences(benchmarks, baseline, file, "", section);
+}
+
 Section describe_profiles(std::vector<Profile> profiles) {
     shorten_labels(profiles);
     const bool alone = profiles.size() == 1;
@@ -271,8 +305,8 @@ Section describe_profiles(std::vector<Profile> profiles) {
                     alone ? profiles[0].path() : "Baseline: " + profiles[0].path(), ""};
     for (const Profile& profile : profiles) introduce(profile, section);
     section.tables.push_back(machines_of(profiles));
-    if (!alone) add_kernels(profiles, ", side by side", false, section);
     for (std::size_t i = 1; i < profiles.size(); ++i) add_comparison(profiles[0], profiles[i], section);
+    if (!alone) add_kernels(profiles, ", side by side", false, section);
     for (const Profile& profile : profiles) {
         const std::string suffix = alone ? "" : " in " + profile.label;
         add_kernels({&profile, 1}, suffix, true, section);

@@ -51,10 +51,10 @@ void add_regret_curves(const Json& result, const std::vector<Json>& rows, Sectio
     for (const Json& row : rows) {
         const std::string family = family_of(row, result);
         Point point = point_at(row["depth"].number(), Estimate::read(row, "regret"));
-        by_ply.series_named(family).points.push_back(point);
+        by_ply.series_of_bot(family).points.push_back(point);
         point.x = row["ms_per_move"].number();
         point.label = row["depth"].text();
-        by_cost.series_named(family, Mark::Dots).points.push_back(point);
+        by_cost.series_of_bot(family, Mark::Dots).points.push_back(point);
         auto& cells = table.rows.emplace_back(std::vector<Table::Cell>{family});
         const Json gap = row["over_previous"];
         for (const Json& value : {row["depth"], row["ms_per_move"], row["evaluations_per_move"], row["agreement"],
@@ -95,8 +95,8 @@ void add_mistakes(const Json& result, Section& section) {
         const std::string board = mistake["board"].text();
         gallery.pictures.push_back({board,
                                     played,
-                                    {fmt::format("{}. Played", seen.size()), "depth " + row["depth"].text(),
-                                     "loses " + readable(mistake["loss"].number())}});
+                                    {fmt::format("{}. Played by {}", seen.size(), row["bot"].text()),
+                                     "depth " + row["depth"].text(), "loses " + readable(mistake["loss"].number())}});
         gallery.pictures.push_back(
             {board, best, {fmt::format("{}. Best", seen.size()), "queue " + mistake["queue"].text()}});
         table.rows.push_back({setting_name(row, result), board, mistake["queue"].text(), text_of(played), text_of(best),
@@ -113,7 +113,6 @@ void add_mistakes(const Json& result, Section& section) {
 void describe_regret(const Json& result, const ReportOptions& /*options*/, Section& section) {
     const std::vector<Json> rows = result["rows"].items();
     if (rows.empty()) throw UnusableFile("this regret has no rows");
-    if (!rows[0]["size"].exists()) section.title += " on " + result["config"]["rows"].at(0)["rules"]["size"].text();
     summarise_regret(result, rows, section);
     add_regret_curves(result, rows, section);
     add_mistakes(result, section);

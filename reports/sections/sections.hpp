@@ -15,19 +15,21 @@ void describe_survival(const Json& result, const ReportOptions& options, Section
 void describe_solution(const Json& result, const ReportOptions& options, Section& section);
 void describe_claims(const Json& result, const ReportOptions& options, Section& section);
 void describe_game(const Json& result, const ReportOptions& options, Section& section);
+void describe_screen(const Json& result, const ReportOptions& options, Section& section);
+void describe_comparison(const Json& result, const ReportOptions& options, Section& section);
 void describe_arena(const Json& result, const ReportOptions& options, Section& section);
 void describe_tuning(const Json& result, const ReportOptions& options, Section& section);
 void describe_training(const Json& result, const ReportOptions& options, Section& section);
 void describe_analysis(const Json& result, const ReportOptions& options, Section& section);
 void describe_features(const Json& result, const ReportOptions& options, Section& section);
 
-/// One recorded game of an arena. `last_boards` is an empty gallery for its field.
-void describe_match(const Json& game, Gallery last_boards, const ReportOptions& options, Section& section);
+/// One recorded game of an arena.
+void describe_match(const Json& game, const Json& config, const ReportOptions& options, Section& section);
 
 /// A chart for each group of a record's terms, such as "mood" and "stress" for a term named "mood.stress.gaps".
 void add_groups(const Record& record, Section& section, const std::string& whose);
 
-/// A table of the players' measures, with a column for each of these results, if the rules reward any.
+/// A table of the players' measures, with a row for each of these results if they have names, if the rules reward any.
 void add_measures(const std::vector<Json>& results, std::string_view name_key, const Json& rules, Section& section);
 
 /// Sets them side by side, against the first.
@@ -41,6 +43,12 @@ bool is_debug_build(const std::string& build_type);
 
 /// All that tells a row of a sweep from the others, but for its depth.
 std::string family_of(const Json& row, const Json& result);
+
+/// A bot's name without the options that set how much it searches.
+std::string family_of(const std::string& name);
+
+/// Such as "0.121 (0.102 to 0.14)", for a cell of a table.
+std::string rate_text(const Estimate& rate);
 
 /// An empty gallery for the field of a configuration's rules.
 Gallery gallery_for(const Json& config);

@@ -1,4 +1,6 @@
 // The optimum of a small game, and how near each bot comes.
+#include <algorithm>
+
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
@@ -15,7 +17,6 @@ std::string solved_life_text(const Json& life) {
 }  // namespace
 
 void describe_solution(const Json& result, const ReportOptions& /*options*/, Section& section) {
-    section.title += " of " + result["config"]["rules"]["size"].text();
     if (result["status"].text() == "endless") {
         section.sentences.emplace_back("With the best play, some games never end, so the mean is infinite.");
     } else if (result["lines"].is_number()) {
@@ -26,16 +27,27 @@ void describe_solution(const Json& result, const ReportOptions& /*options*/, Sec
     if (result["boards"].is_number())
         section.sentences.push_back(fmt::format("Play can reach {}.", counted(result["boards"].number(), "board")));
 
-    Table table{{"Player", "Mean lines", "Error at most", "Share of the optimum, %", "Status"}};
+    const std::vector<Json> bots = result["bots"].items();
+    const auto nearest = std::ranges::max_element(
+        bots, {}, [](const Json& bot) { return bot["share"].is_number() ? bot["share"].number() : -1; });
+    if (nearest != bots.end() && (*nearest)["share"].is_number()) {
+        section.sentences.push_back(fmt::format("{} {}% of the optimum.",
+                                                bots.size() == 1
+                                                    ? (*nearest)["name"].text() + " has"
+                                                    : "The nearest is " + (*nearest)["name"].text() + ", with",
+                                                readable(100 * (*nearest)["share"].number(), 4)));
+    }
+
+    Table table{{"Player", "Mean lines", "Share of the optimum, %", "Error at most, in lines", "Status"}};
     const auto add_row = [&](const std::string& name, const Json& life, double percent) {
-        table.rows.push_back({name, solved_life_text(life), life["error"].number(), percent, life["status"].text()});
+        table.rows.push_back({name, solved_life_text(life), percent, life["error"].number(), life["status"].text()});
     };
     add_row("the optimum", result, result["lines"].number() > 0 ? 100 : kUnknown);
     Chart shares{{"Bot"}, {"Share of the optimum, %", Spacing::FromZero}};
-    for (const Json& bot : result["bots"].items()) {
+    for (const Json& bot : bots) {
         const double percent = 100 * bot["share"].number();
         add_row(bot["name"].text(), bot, percent);
-        const double row = shares.category(bot["name"].text());
+        const double row = shares.category_of_bot(bot["name"].text(), family_of(bot["name"].text()));
         shares.series_named("share", Mark::Bars).points.push_back({row, percent});
     }
     section.tables = {table};

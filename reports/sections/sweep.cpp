@@ -172,10 +172,10 @@ void add_strength(const std::vector<Row>& rows, const Aim& aim, Section& section
     Chart by_ply{{"Search depth (plies)", Spacing::Whole}, strength};
     for (const Row& row : rows) {
         Point point = point_at(row.depth, row.strength);
-        by_ply.series_named(row.family).points.push_back(point);
+        by_ply.series_of_bot(row.family).points.push_back(point);
         point.x = row.cost;
         point.label = readable(row.depth);
-        chart.series_named(row.family, Mark::Dots).points.push_back(point);
+        chart.series_of_bot(row.family, Mark::Dots).points.push_back(point);
     }
     chart.series.push_back(pareto_front(rows));
     const std::string arrows =
@@ -193,7 +193,7 @@ void add_strength(const std::vector<Row>& rows, const Aim& aim, Section& section
 
 Chart by_depth(const std::vector<Row>& rows, std::string_view key, const Axis& axis) {
     Chart chart{{"Search depth (plies)", Spacing::Whole}, axis};
-    for (const Row& row : rows) chart.series_named(row.family).points.push_back({row.depth, row.json[key].number()});
+    for (const Row& row : rows) chart.series_of_bot(row.family).points.push_back({row.depth, row.json[key].number()});
     return chart;
 }
 
@@ -230,26 +230,11 @@ std::vector<std::string> answer_of_sweep(const Json& result) {
 void describe_sweep(const Json& result, const ReportOptions& /*options*/, Section& section) {
     if (!result["rows"].is_list()) throw UnusableFile("this sweep has no rows");
     const std::vector<Row> rows = rows_of(result);
-    std::vector<std::string> bots;
-    for (const Row& row : rows) {
-        if (std::ranges::count(bots, row.json["bot"].text()) == 0) bots.push_back(row.json["bot"].text());
-    }
-    section.title = "Sweep: " + shortened(join(bots, ", "), 80);
-    // Whatever is not varied is the same in every row.
-    const Json first = result["config"]["rows"].at(0);
-    std::vector<std::string> shared;
-    for (const char* option : {"size", "preview"}) {
-        const Json value = first["rules"][option];
-        if (value.exists() && !result["rows"].at(0)[option].exists()) shared.push_back(option + (" " + value.text()));
-    }
-    if (result["method"].exists()) shared.push_back(result["method"].text() + " method");
-    shared.push_back(section.setting);
-    section.setting = join(shared, " · ");
-    if (shared[0].starts_with("size")) section.title += " on " + first["rules"]["size"].text();
+    if (result["method"].exists()) section.setting = result["method"].text() + " method · " + section.setting;
     section.sentences = answer_of_sweep(result);
     if (section.sentences.empty()) summarise_costs(rows, section);
     add_strength(rows, aim_of(result), section);
-    add_measures(result["rows"].items(), "label", first["rules"], section);
+    add_measures(result["rows"].items(), "label", result["config"]["rows"].at(0)["rules"], section);
     section.add("Nodes by ply",
                 "A node, or evaluation, is one legal placement in the tree or, under the focused search, one that the "
                 "net sees.",

@@ -12,6 +12,7 @@ struct Table {
 
     std::vector<std::string> columns;
     std::vector<std::vector<Cell>> rows{};
+    std::string caption{};  ///< On the page alone.
 
     std::string html() const;
     /// Unknown numbers are empty fields.

@@ -146,6 +146,7 @@ Scene ReplayShow::scene() const {
                                   {"lines", with_commas(frame.lines)}},
                       .shares = frame.shares,
                       .note = frame.note});
+        if (frame.attack) seat.figures.emplace_back("attack", with_commas(*frame.attack));
         if (!frame.piece) seat.banner = track.ending;
         if (track.places.empty() || frames_to_next_move_) continue;
         seat.piece = track.places[made];

@@ -40,7 +40,7 @@ Tape::Tape(reports::Record record) : record_(std::move(record)) {
     for (const reports::Placement& placement : record_.placements)
         placements_.push_back(frame_of(placement, record_.width));
     first_ = record_.reels.front().first;
-    end_ = record_.reels.back().first + reports::unpack(record_.reels.back().moves).size();
+    end_ = record_.end();
     wind_to(first_);
 }
 
@@ -60,6 +60,7 @@ void Tape::unpack_reel(const reports::Reel& reel) {
     well.become(reel.board);
     well.solid_rows = reel.solid_rows;
     std::uint64_t lines = reel.lines;
+    std::optional<std::uint64_t> attack = reel.attack;
 
     frames_.clear();
     auto entering = garbage.begin();
@@ -67,6 +68,8 @@ void Tape::unpack_reel(const reports::Reel& reel) {
         Frame& frame = frames_.emplace_back(placements_[index]);
         frame.well = well;
         frame.lines = lines;
+        frame.attack = attack;
+        if (attack) *attack += record_.placements[index].attack;
         for (std::size_t term = 0; term < shares.size(); ++term) {
             frame.shares.push_back({record_.terms[term].name, 0, shares[term][move]});
         }
@@ -78,9 +81,11 @@ void Tape::unpack_reel(const reports::Reel& reel) {
         }
         if (const auto field = reel.fields.find(move++); field != reel.fields.end()) well.become(field->second);
     }
-    frames_.push_back({well, lines});
+    frames_.push_back({.well = well, .lines = lines, .attack = attack});
+    last_hand_ = reel.after.value_or(reports::Hand{});
     const auto holds = [](const Frame& frame) { return frame.action.flags.use == Use::Hold; };
-    first_hold_ = reel.first > 0 ? 0 : std::ranges::find_if(frames_, holds) - frames_.begin();
+    const bool starts_full = reel.held ? !reel.held->empty() : reel.first > 0;
+    first_hold_ = starts_full ? 0 : std::ranges::find_if(frames_, holds) - frames_.begin();
 }
 
 /// What is in the hold is what the next hold brings out.
@@ -89,17 +94,20 @@ std::optional<Piece> Tape::held_after(std::size_t frame) const {
     while (++frame < frames_.size()) {
         if (frames_[frame].action.flags.use == Use::Hold) return frames_[frame].piece;
     }
-    return std::nullopt;
+    return piece_named(last_hand_.held);
 }
 
 std::vector<Piece> Tape::previews(int count) const {
     std::vector<Piece> pieces;
-    for (std::size_t i = at_ + 1; i < frames_.size() && std::ssize(pieces) < count; ++i) {
+    for (std::size_t i = at_ + 1; i + 1 < frames_.size() && std::ssize(pieces) < count; ++i) {
         const bool holds = frames_[i].action.flags.use == Use::Hold;
         const std::optional<Piece> dealt = holds ? held_after(i) : frames_[i].piece;
-        if (!dealt) break;
+        if (!dealt) return pieces;
         pieces.push_back(*dealt);
         if (holds && i == first_hold_ && std::ssize(pieces) < count) pieces.push_back(*frames_[i].piece);
+    }
+    for (const char letter : last_hand_.queue) {
+        if (std::ssize(pieces) < count) pieces.push_back(piece_named(std::string(1, letter)).value());
     }
     return pieces;
 }

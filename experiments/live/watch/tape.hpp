@@ -16,6 +16,7 @@ public:
         Action action{};
         std::string note{};
         std::vector<Share> shares{};
+        std::optional<std::uint64_t> attack{};  ///< So far, if the record counts it.
     };
 
     /// Throws reports::UnusableFile.
@@ -29,7 +30,8 @@ public:
     void wind_to(std::uint64_t moves);
     const Frame& frame() const { return frames_[at_]; }
 
-    /// A record has only the pieces that were placed, so these two are worked out from the moves to come.
+    /// A record has only the pieces that were placed, so these two are worked out from the moves to come,
+    /// and from the hand that the reel leaves.
     std::optional<Piece> held() const { return held_after(at_); }
     std::vector<Piece> previews(int count) const;
 
@@ -44,6 +46,7 @@ private:
     std::optional<std::size_t> reel_;
     std::vector<Frame> frames_;
     std::size_t first_hold_ = 0;  ///< The frame before which the hold is empty.
+    reports::Hand last_hand_;
     std::size_t at_ = 0;
 };
 
