@@ -105,7 +105,7 @@ void Canvas::box(const Box& box, std::string_view colour, double opacity) {
 void Canvas::frame(const Box& box, const Pen& pen) { elements_ += rectangle(box, stroke_of(pen)); }
 
 void Canvas::marker(Spot at, int style) {
-    constexpr std::array kOutlines = {
+    constexpr std::array<std::string_view, kMarkerCount> kOutlines = {
         "m-3.6,0a3.6,3.6 0 1 0 7.2,0a3.6,3.6 0 1 0-7.2,0",  // circle
         "m-3.2-3.2h6.4v6.4h-6.4",                           // square
         "m0-4.5l4.5,4.5l-4.5,4.5l-4.5-4.5",                 // diamond
@@ -113,7 +113,7 @@ void Canvas::marker(Spot at, int style) {
         "m-1.4-4.2h2.8v2.8h2.8v2.8h-2.8v2.8h-2.8v-2.8h-2.8v-2.8h2.8",  // cross
     };
     elements_ += fmt::format("<path d=\"M{:.1f},{:.1f}{}z\" fill=\"{}\"/>\n", at.x, at.y,
-                             kOutlines[std::max(style, 0) % kOutlines.size()], colour_of(style));
+                             kOutlines[std::max(style, 0) % kMarkerCount], colour_of(style));
 }
 
 void Canvas::text(Spot at, std::string_view text, Anchor anchor, std::string_view colour) {

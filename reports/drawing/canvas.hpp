@@ -39,9 +39,11 @@ struct Pen {
 
 enum class Anchor { Start, Middle, End };
 
+inline constexpr int kColourCount = 7;
+inline constexpr int kMarkerCount = 5;
+
 /// Okabe and Ito's colours, which stay apart under colour blindness. Shapes and dashes say the same again.
 /// A negative style is in ink.
-inline constexpr int kColourCount = 7;
 std::string_view colour_of(int style);
 std::string_view dashes_of(int style);
 

@@ -48,8 +48,10 @@ Scale scale_of_y(const Chart& chart) {
     for (const Series& series : chart.series) {
         for (const Point& point : series.points) {
             values.push_back(point.y);
-            // One very wide interval would flatten all else, so it may run off the edge.
-            const double reach = series.mark == Mark::Curve || !(point.y > 0) ? kUnknown : 2.5;
+            // One very wide interval would flatten all else, so it may run off the edge. That is judged by ratio, which
+            // means nothing on a scale such as Elo, whose zero is arbitrary.
+            const bool is_whole = series.mark == Mark::Curve || chart.y.spacing == Spacing::Linear || !(point.y > 0);
+            const double reach = is_whole ? kUnknown : 2.5;
             values.insert(values.end(), {std::max(point.low, point.y / reach), std::min(point.high, point.y * reach)});
         }
     }

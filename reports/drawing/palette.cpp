@@ -31,16 +31,22 @@ std::map<std::string, int> styles_for(const std::vector<std::vector<std::string>
     }
 
     std::map<std::string, int> owned;
-    std::array<int, kColourCount> uses{};
     const auto new_style = [&](const std::string& owner) {
-        std::array<std::pair<int, int>, kColourCount> costs{};
-        for (int colour = 0; colour < kColourCount; ++colour) costs[colour].second = uses[colour];
-        for (const std::string& other : neighbours[owner]) {
-            if (owned.contains(other)) ++costs[owned[other] % kColourCount].first;
+        // What is to be avoided, the worst first: a neighbour's whole style, colour or marker, then another bot's whole
+        // style or colour. The two counts share no factor, so these styles are every colour with every marker.
+        std::array<std::array<int, 5>, std::size_t{kColourCount} * kMarkerCount> clashes{};
+        for (const auto& [other, taken] : owned) {
+            const bool is_near = neighbours[owner].contains(other);
+            for (int style = 0; std::array<int, 5> & counts : clashes) {
+                const bool same_colour = style % kColourCount == taken % kColourCount;
+                const bool same_marker = style++ % kMarkerCount == taken % kMarkerCount;
+                const bool same_style = same_colour && same_marker;
+                const std::array clash = {is_near && same_style, is_near && same_colour, is_near && same_marker,
+                                          same_style, same_colour};
+                for (std::size_t i = 0; i < clash.size(); ++i) counts[i] += clash[i] ? 1 : 0;
+            }
         }
-        const auto colour = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
-        // Each further use of a colour comes with another marker.
-        return colour + kColourCount * uses[colour]++;
+        return static_cast<int>(std::ranges::min_element(clashes) - clashes.begin());
     };
     std::map<std::string, int> styles;
     for (const std::vector<std::string>& group : groups) {

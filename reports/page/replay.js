@@ -71,7 +71,7 @@ function addHands(frames, reel, rules) {
   const holds = (frame) => frame.placement?.note?.startsWith("hold");
   const startsFull = reel.held === undefined ? rules.hold && (reel.first > 0 || rules.previews === 0) : reel.held !== "";
   const firstHold = startsFull ? -1 : frames.findIndex(holds);
-  let { held, queue } = reel.after ?? { held: startsFull || firstHold >= 0 ? "?" : "", queue: "?".repeat(rules.previews) };
+  let { held, queue } = reel.after ?? { held: startsFull || firstHold >= 0 ? "?" : "", queue: "?".repeat(frames.length > 1 ? rules.previews : 0) };
   for (let i = frames.length - 1; i >= 0; --i) {
     queue = queue.slice(0, rules.previews);
     Object.assign(frames[i], { held, next: [...queue] });
@@ -344,7 +344,9 @@ document.addEventListener("keydown", (event) => {
   };
   let root = event.target.closest(".replay");
   if (!root && Math.abs(step) > 1) return;
-  if (!root || inSight(root) <= 0) root = [...replays.keys()].reduce((a, b) => (inSight(b) > inSight(a) ? b : a));
+  const unfolded = [...replays.keys()].filter((one) => !one.closest("details:not([open])"));
+  if (!root || inSight(root) <= 0) root = unfolded.sort((a, b) => inSight(b) - inSight(a))[0];
+  if (!root) return;
   event.preventDefault();
   replays.get(root)(step);
 });

@@ -12,9 +12,9 @@ void add_once(std::vector<std::string>& list, const std::string& text) {
     if (!text.empty() && std::ranges::count(list, text) == 0) list.push_back(text);
 }
 
-/// Such as "a, b and c", or "a, b, c and 4 more".
+/// Such as "a, b and c", or of many, "a, b, c, d, e and 4 more".
 std::string in_words(std::vector<std::string> parts) {
-    constexpr std::size_t kMost = 4;
+    constexpr std::size_t kMost = 6;
     if (parts.size() > kMost) {
         parts[kMost - 1] = fmt::format("{} more", parts.size() - kMost + 1);
         parts.resize(kMost);
@@ -49,7 +49,8 @@ std::vector<std::string> varied_in(const std::vector<Json>& setups) {
     for (const Json& setup : setups) {
         const Json first = (*std::ranges::find(setups, name_of(setup), name_of))["bot"]["search"];
         for (auto [key, value] : setup["bot"]["search"].members()) {
-            if (value.text() == first[key].text()) continue;
+            // The price of a death follows from the depth.
+            if (key == "death" || value.text() == first[key].text()) continue;
             std::ranges::replace(key, '_', ' ');
             add_once(varied, key);
         }

@@ -103,7 +103,7 @@ std::vector<std::string> Ranking::verdict() const {
     // A test that stops when it is sure has a verdict of its own, and spoils this one.
     if (result_["sprt"].exists()) return sentences;
     sentences.emplace_back(lead.low > 0 ? "That is beyond the noise."
-                                        : "That is within the noise: more games would tell.");
+                                        : "That is within the noise: more games may tell.");
     return sentences;
 }
 

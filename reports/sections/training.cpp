@@ -17,6 +17,13 @@ void describe_training(const Json& result, const ReportOptions& /*options*/, Sec
         errors.series_named("error").points.push_back({done, point["error"].number()});
     }
 
+    if (!lives.series.empty()) {
+        const double start = result["curve"].at(0)["lines_per_death"].number();
+        const std::vector<Point>& points = lives.series[0].points;
+        lives.series.push_back(
+            {"the start", Mark::Guide, {{points.front().x / 1.2, start}, {points.back().x * 1.2, start}}});
+    }
+
     if (result["diverged"].is_true())
         section.warnings.emplace_back("Training diverged, and the best net before that is kept.");
     if (validation.exists()) {

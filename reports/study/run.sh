@@ -12,21 +12,11 @@ save() {
     minolab "${@:2}" --out "results/$1.json"
 }
 
-# draw RESULT FIGURE NAME: keeps one figure of a result's report.
-draw() {
-    local scratch
-    scratch=$(mktemp --directory)
-    minolab report "results/$1.json" --out "$scratch/page.html" --figures "$scratch" >/dev/null
-    cp "$scratch"/*-"$2".svg "figures/$3.svg"
-    rm -r "$scratch"
-}
-
 real=(--rules classic --size 10x20 --depths 1..8 --method guided)
 narrow=(--widths "4,2,1" --samples "7,2,1")
 
 part_curve() {
     save curve sweep "${real[@]}" --preview 0 --seed 111 --bot mino-net --time 10m
-    draw curve strength-against-cost curve
 }
 
 part_classic() {
@@ -86,7 +76,6 @@ part_optimum() {
     agree optimum-lives optimum-regret
     save optimum-costs regret "${game[@]}" --depths 4 --widths all --widths 6,3,1 --samples 7 --samples 7,3,2,1 \
         --positions 10k
-    draw optimum-regret regret-against-time-a-move regret-cost
 }
 
 # The rows of part_survival.
@@ -118,7 +107,6 @@ part_tuning() {
     printf '[weights]\n' >results/zeros.toml
     printf '%s = 0\n' landing_height eroded_cells row_transitions column_transitions holes well_sum >>results/zeros.toml
     save from-zero tune --bot results/zeros.toml --size 10x10 --preview 0 --seed 105 --generations 20
-    draw from-zero learning-curve from-zero
     for depth in 1 2; do
         for seed in 1 2; do
             save "tuned-at-$depth-$seed" tune --bot dt10 --size 10x5 --depth $depth --widths 5 --seed $seed --spread 0.6 \
@@ -137,13 +125,11 @@ part_tuning() {
 part_elo() {
     save elo-depth arena --rules blockbattle --seed 106 --depths 1..8 "${beam[@]}" --games 2208 --list-games 0 \
         --bot $weak --bot $classic --bot mino-versus
-    draw elo-depth elo-against-depth elo-depth
 }
 
 part_time() {
     save elo-time arena --rules blockbattle --seed 107 --move-time 0.1ms --move-time 0.3ms --move-time 1ms --games 792 \
         --list-games 0 --bot $weak --bot $classic --bot mino-versus --bot kubisme
-    draw elo-time elo-against-time-a-move elo-time
     save elo-frame arena --seed 107 --move-time 1ms --move-time 16ms --games 240 --list-games 0 \
         --bot mino-versus --bot kubisme
 }
@@ -154,7 +140,6 @@ part_modern() {
     save modern-dt20 arena --rules guideline --seed 116 --games 200 --list-games 0 --bot mino-modern \
         --bot results/dt20-attack.toml@depth=6@widths=16,8,4,2
     save modern-depth arena --seed 116 --bot mino-modern --beam-width 64 --depths 2,3,4,6,9 --games 300 --list-games 0
-    draw modern-depth elo-against-depth modern-depth
 }
 
 part_searchers() {
@@ -162,7 +147,6 @@ part_searchers() {
         --move-time 0.3ms --move-time 1ms --move-time 3ms)
     save modern-searchers sweep "${rows[@]}" --depths 9 --objective attack --pieces 4000
     save modern-time arena "${rows[@]}" --depth 9 --games 300 --list-games 0
-    draw modern-time elo-against-time-a-move modern-time
 }
 
 part_records() {
@@ -181,6 +165,26 @@ part_billion() {
     rm results/billion.ckpt
 }
 
+# They come from one page, on which each bot has one colour. A row is a result, its figure, and the file's name.
+part_figures() {
+    local scratch result figure name results=() rows=(
+        "curve strength-against-cost curve"
+        "optimum-regret regret-against-time-a-move regret-cost"
+        "from-zero learning-curve from-zero"
+        "elo-depth elo-against-depth elo-depth"
+        "elo-time elo-against-time-a-move elo-time"
+        "modern-depth elo-against-depth modern-depth"
+        "modern-time elo-against-time-a-move modern-time"
+    )
+    for result in "${rows[@]}"; do results+=("results/${result%% *}.json"); done
+    scratch=$(mktemp --directory)
+    minolab report "${results[@]}" --out "$scratch/page.html" --figures "$scratch" >/dev/null
+    while read -r result figure name; do
+        cp "$(grep --files-with-matches --fixed-strings "results/$result.json" "$scratch"/*-"$figure".svg)" "figures/$name.svg"
+    done < <(printf '%s\n' "${rows[@]}")
+    rm -r "$scratch"
+}
+
 parts=("$@")
 ((${#parts[@]} > 0)) ||
     parts=(curve classic corrected low survival optimum judged sampling choices tuning elo time modern searchers records nodes billion)
@@ -188,3 +192,4 @@ for part in "${parts[@]}"; do
     declare -F "part_$part" >/dev/null || { echo "There is no part named $part; see reports/study/run.sh." >&2 && exit 2; }
 done
 for part in "${parts[@]}"; do "part_$part"; done
+[[ ${parts[-1]} == figures ]] || part_figures

@@ -1,6 +1,7 @@
 // The arena command, with built-in bots and with mock outside bots that each misbehave in one way.
 #include <fmt/format.h>
 
+#include <cmath>
 #include <csignal>
 #include <fstream>
 #include <thread>
@@ -30,6 +31,24 @@ TEST_CASE("one command gives Elo against depth, and its report draws that and th
     for (const char* part : {"Elo against depth", "Cross table", "class=\"replay\""})
         CHECK(holds_text(box.read("a.html"), part));
     CHECK(box.result(kQuickArena + "--bot bcts --bot dt20 --schedule gauntlet --games 12")["pairings"].size() == 3);
+}
+
+TEST_CASE("the terminal ranks the bots and names the leader, while the JSON keeps the order given") {
+    Sandbox box;
+    const std::string text = box.run(
+                                    "minolab arena --rules blockbattle --moves drop --bot dummy --bot dt10 --bot "
+                                    "dt10@depth=2 --games 180 --out r.json")
+                                 .out;
+    const nlohmann::json result = nlohmann::json::parse(box.read("r.json"));
+    const nlohmann::json& players = result["players"];
+    CHECK(players[0]["name"] == "dummy@depth=1");
+    CHECK((result["lead"]["first"] == 2 && result["lead"]["second"] == 1));
+    const double gap = players[2]["elo"].get<double>() - players[1]["elo"].get<double>();
+    CHECK(result["lead"]["elo"].get<double>() == Approx(gap));
+    INFO(text);
+    for (const char* part : {"\n1  dt10@depth=2 ", "\n2  dt10@depth=1 ", "\n3  dummy", "That is beyond the noise."})
+        CHECK(holds_text(text, part));
+    CHECK(holds_text(text, fmt::format("dt10@depth=2 leads dt10@depth=1 by {} Elo (95% interval +", std::lround(gap))));
 }
 
 TEST_CASE("identical bots split every pair, under each versus rule set") {

@@ -7,20 +7,61 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { Browser } from "./browser.mjs";
+import { colourFaults, headingFaults, labelFaults, layoutFaults, tableFaults } from "./layout.mjs";
+import { checkHands, checkMatch, checkMatchTotals, checkSkyline, checkStepping, replayAfter, solidRowFaults } from "./replays.mjs";
 
 const [build = "build", keptFolder] = process.argv.slice(2);
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "minolab-pages-"));
 const folder = path.resolve(keptFolder ?? scratch);
 const inFolder = (name) => path.join(folder, name);
 const kOddName = `=1+1 </script><img src=x> "é&'`;
+const kSource = fileURLToPath(new URL("../..", import.meta.url));
+const kGuideline = "--rules guideline --bot dt20";
 
 function run(program, line, ...more) {
   return execFileSync(path.resolve(build, program), [...line.split(" "), ...more], { cwd: folder, encoding: "utf8", stdio: "pipe" });
 }
 const minolab = (line, ...more) => run("minolab", line, ...more);
+const resultOf = (name) => JSON.parse(fs.readFileSync(path.resolve(folder, `${name}.json`), "utf8"));
+const saveResult = (name, result) => fs.writeFileSync(inFolder(`${name}.json`), JSON.stringify(result));
+
+/** Gives the result and record of a game that stops after so many pieces. */
+const player = (options) => (pieces) => {
+  minolab(`play ${options} --pieces ${pieces} --record part.json`);
+  return resultOf("part");
+};
+
+function makeReplays() {
+  minolab(`play ${kGuideline} --pieces 2040 --record guideline.json --report guideline.html`);
+  const old = resultOf("guideline");
+  for (const part of [...old.record.reels, ...old.record.placements]) for (const key of ["held", "after", "attack"]) delete part[key];
+  saveResult("old", old);
+  minolab("report old.json --out old.html", ...["game", "match"].map((kind) => path.join(kSource, `tests/saved/${kind}-record.json`)));
+
+  minolab("play --bot mino-modern --depth 3 --cheese 12 --record cheese.json");
+  minolab("play --bot mino-modern --depth 3 --lines 10 --record sprint.json");
+  // A real one needs a display, and has a record like any other.
+  saveResult("screen", { ...resultOf("sprint"), command: "screen", misdrops: 2, ms_per_frame: 1.5, ended: "the game was over" });
+  minolab("report cheese.json sprint.json screen.json --out races.html");
+  minolab("arena --bot mino-modern --depths 2,3 --max-pieces 150 --games 2 --record-games 1,2 --record modern.json --report modern.html");
+  minolab("arena --rules blockbattle --bot ai1 --bot dt20 --games 2 --report swept.html");
+}
+
+/** Profiles in which three kernels have become slower, two of them in settings that are otherwise not drawn. */
+function makeSlowerProfiles() {
+  const slower = /^(drop\/(scalar|avx2)|clear\/avx2)\/lanes:16/;
+  const names = ["drop", "clear"].flatMap((kernel) =>
+    ["scalar", "avx2", "avx512"].flatMap((isa) => [16, 32].map((lanes) => `${kernel}/${isa}/lanes:${lanes}/batch:512`)));
+  for (const [file, factor] of [["then", 1], ["now", 1.5]]) {
+    const runsOf = (name) => [99, 100, 101].map((time) => ({ run_name: name, real_time: time * (slower.test(name) ? factor : 1) }));
+    saveResult(file, { context: {}, benchmarks: names.flatMap(runsOf) });
+  }
+  minolab("compare then.json now.json --out compared.json --report compared.html");
+  minolab("report compared.json then.json now.json --out slower.html");
+}
 
 function makePages() {
   fs.mkdirSync(folder, { recursive: true });
@@ -50,102 +91,140 @@ function makePages() {
   minolab("report bounds.json point.json endure.json alive.json ladder.json guided.json train.json analyse.json features.json tune.json --out results.html");
   minolab("report million.json --out million.html");
   minolab("report after.json cpu.json --baseline before.json --out profiles.html");
-  return ["sweep", "results", "garbage", "million", "profiles", "arena", "specials", "exact"];
+  const study = path.join(kSource, "reports/study/results");
+  minolab("report --out study.html", ...fs.readdirSync(study).filter((name) => name.endsWith(".json")).map((name) => path.join(study, name)));
+  makeReplays();
+  makeSlowerProfiles();
 }
 
-/** Runs in the page. Lists text that overlaps other text, or leaves its figure. */
-function layoutFaults() {
-  const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
-  for (const svg of document.querySelectorAll("svg")) {
-    const frame = svg.getBoundingClientRect();
-    if (frame.width === 0) continue;
-    const texts = [...svg.querySelectorAll("text")].map((text) => ({ name: text.textContent, box: text.getBoundingClientRect() }));
-    const fault = (what) => faults.push(`${svg.closest("figure").dataset.name}: ${what}`);
-    texts.forEach(({ name, box }, i) => {
-      if (box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 || box.bottom > frame.bottom + 1) fault(`"${name}" is cut off`);
-      for (const other of texts.slice(0, i)) {
-        const across = Math.min(box.right, other.box.right) - Math.max(box.left, other.box.left);
-        const down = Math.min(box.bottom, other.box.bottom) - Math.max(box.top, other.box.top);
-        if (across > 1 && down > 3) fault(`"${name}" overlaps "${other.name}"`);
-      }
-    });
+async function checkSaving(browser, name) {
+  const downloadPath = fs.mkdtempSync(path.join(scratch, "saved-"));
+  await browser.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
+  const saved = {};
+  for (const kind of ["csv", "svg"]) {
+    await browser.call((name, kind) => document.querySelector(`[data-name="${name}"] [data-save="${kind}"]`).click(), name, kind);
+    const file = path.join(downloadPath, `${name}.${kind}`);
+    while (!fs.statSync(file, { throwIfNoEntry: false })?.size) await sleep(20);
+    saved[kind] = fs.readFileSync(file, "utf8");
   }
-  return faults;
+  // A PDF has fonts only if the drawing's text reached it.
+  const pdf = execFileSync("rsvg-convert", ["--format=pdf"], { input: saved.svg }).toString("latin1");
+  assert.ok(pdf.startsWith("%PDF-") && /\/Font|\/Length1/.test(pdf), `${name}.svg does not convert to PDF`);
+  return saved;
 }
 
-/** Runs in the page. Presses buttons, then reads the board back from the drawing. */
-function replayAfter(...labels) {
-  for (const label of labels) [...document.querySelectorAll(".replay button")].find((button) => button.textContent === label).click();
-  const field = document.querySelector(".replay rect").getBBox();
-  const rows = [];
-  for (const cell of document.querySelectorAll(".replay .stack")) {
-    const { x, y, width } = cell.getBBox();
-    (rows[Math.floor((field.y + field.height - y) / (width + 1))] ??= Array(10).fill("."))[Math.floor((x - field.x) / (width + 1))] = "#";
-  }
-  return { board: rows.reverse().map((row) => row.join("")).join("/"), status: document.querySelector("output").textContent };
-}
-
-async function checkReplay(browser, page, options) {
-  const played = (pieces) => JSON.parse(minolab(`play ${options} --pieces ${pieces} --json`));
-  const third = await browser.call(replayAfter, "Next", "Next", "Next", "Back");
-  assert.match(third.status, /^Move 3 of/);
-  assert.equal(third.board, played(2).board);
-  await browser.call(() => document.querySelector(".replay").focus());
-  for (let i = 0; i < 28; ++i) await browser.send("Input.dispatchKeyEvent", { type: "keyDown", key: "ArrowRight" });
-  assert.equal((await browser.call(replayAfter)).board, played(30).board);
-  await browser.call(replayAfter, "Play");
-  while ((await browser.call(replayAfter)).status.startsWith("Move 31 of")) await sleep(50);
-
-  const result = JSON.parse(fs.readFileSync(inFolder(`${page}.json`), "utf8"));
-  const last = await browser.call(replayAfter, "Pause", "Last");
-  assert.equal(last.board, result.board);
-  assert.ok(last.status.endsWith(`Lines so far: ${result.lines.toLocaleString("en")}.`), last.status);
-}
-
-/** The last frame shows as many cells and solid rows as the record says that the game ended with. */
-async function checkMatch(browser, page) {
-  const { seats } = JSON.parse(fs.readFileSync(inFolder(`${page}.json`), "utf8")).record.games[0];
-  await browser.call(() => document.querySelector('.replay [data-step="Infinity"]').click());
-  const shown = await browser.call(() => [".stack", ".solid"].map((kind) => document.querySelectorAll(`.replay ${kind}`).length));
-  assert.deepEqual(shown, [seats.map((seat) => seat.board).join("").split("#").length - 1, seats.filter((seat) => seat.solid_rows > 0).length]);
-  await browser.call(() => Array.from({ length: 12 }, () => document.querySelector('.replay [data-step="-1"]').click()));
-}
-
-async function checkSaving(browser) {
-  await browser.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: path.join(scratch, "saved") });
-  const saved = async (kind) => {
-    await browser.call((kind) => document.querySelector(`[data-save="${kind}"]`).click(), kind);
-    const file = path.join(scratch, "saved", `01-strength-against-cost.${kind}`);
-    while (!fs.statSync(file, { throwIfNoEntry: false })?.size) await sleep(50);
-    return fs.readFileSync(file, "utf8");
-  };
-  assert.ok((await saved("csv")).includes(`\n"'${kOddName.replace('"', '""')}",1,`));
+async function checkSavedNames(browser) {
+  const { csv, svg } = await checkSaving(browser, "01-strength-against-cost");
+  assert.ok(csv.includes(`\n"'${kOddName.replace('"', '""')}",1,`));
   const texts = await browser.call(
     (svg) => [...new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("text, parsererror")].map((text) => text.localName + text.textContent),
-    await saved("svg"));
+    svg);
   assert.ok(texts.includes(`text${kOddName}`) && texts.every((text) => text.startsWith("text")), texts.join(" | "));
 }
+
+/** Of the elements that are in sight. */
+const textsOf = (browser, selector) =>
+  browser.call((selector) => [...document.querySelectorAll(selector)].filter((one) => one.getBoundingClientRect().width > 0).map((one) => one.textContent), selector);
+
+async function checkSays(browser, selector, ...parts) {
+  const text = (await textsOf(browser, selector)).join(" | ");
+  for (const part of parts) assert.ok(text.includes(part), `"${part}" is not in: ${text}`);
+}
+
+async function checkStandings(browser) {
+  const ranked = resultOf("arena").players.toSorted((a, b) => b.elo - a.elo).map((player) => player.name);
+  assert.deepEqual((await textsOf(browser, "tbody td:first-child")).slice(0, 3), ranked.map((name, i) => `${i + 1}.\u00A0${name}`));
+  await checkSays(browser, ".finding", `${ranked[0]} leads ${ranked[1]} by ${Math.round(resultOf("arena").lead.elo)} Elo`, "the noise");
+}
+
+/** The winner comes first, and its arrow points to the right. */
+async function checkCleanSweep(browser) {
+  await checkSays(browser, ".finding", "dt20 won every game.");
+  const arrows = await browser.call(() => {
+    const svg = [...document.querySelectorAll('[data-name$="ratings"] svg')].find((one) => one.getBoundingClientRect().width > 0);
+    return [...svg.querySelectorAll("polygon")].slice(-2).map(({ points }) => [points[0].y, Math.sign(points[0].x - points[1].x)]);
+  });
+  assert.deepEqual(arrows.sort((a, b) => a[0] - b[0]).map(([, way]) => way), [1, -1]);
+}
+
+async function checkSlower(browser) {
+  const names = ["drop/scalar", "drop/avx2", "clear/avx2"].map((name) => `${name}/lanes:16/batch:512`);
+  for (const section of ["#section-1", "#section-2"]) {
+    await checkSays(browser, `${section} .finding`, "slower in 3", ...names);
+    const drawn = (await textsOf(browser, `${section} figure:first-of-type text`)).join("");
+    for (const name of names) assert.ok(drawn.includes(name), `${name} is not drawn`);
+  }
+}
+
+/** What each page must show at either width. */
+const kChecks = {
+  sweep: checkSavedNames,
+  results: (browser) => checkSays(browser, "svg text", "the start", "validation"),
+  garbage: (browser) => checkStepping(browser, resultOf("garbage"), player("--bot odd.toml --garbage-every 9")),
+  million: (browser) => checkStepping(browser, resultOf("million"), player("--bot dt20")),
+  async guideline(browser) {
+    await checkStepping(browser, resultOf("guideline"), player(kGuideline));
+    await checkHands(browser, [1, 2, 3, 30, 2000, 2001, 2040], player(kGuideline));
+    await checkSkyline(browser);
+    await checkSaving(browser, "01-replay");
+  },
+  async old(browser) {
+    await checkHands(browser, [1, 2, 3, 30], player(kGuideline), { isOld: true });
+    await checkSkyline(browser);
+    await browser.call(() => document.querySelectorAll('[data-step="Infinity"]').forEach((button) => button.click()));
+    await checkSays(browser, "#section-2 output", `Lines so far: ${resultOf(path.join(kSource, "tests/saved/game-record")).lines}.`);
+    await checkSays(browser, "#section-3 output", "Seat 2: Held:");
+  },
+  async races(browser) {
+    await checkSkyline(browser);
+    assert.equal((await browser.call(replayAfter, "Last")).board, resultOf("cheese").board);
+    await checkSays(browser, "h2", "A cheese race: mino-modern", "A sprint: mino-modern", "A game on the screen");
+    await checkSays(browser, ".finding", "finished the race to dig 12 rows", "finished the sprint of 10 lines", "2 misdrops", "because the game was over");
+    assert.equal((await textsOf(browser, ".replay")).length, 3);
+  },
+  async arena(browser) {
+    await checkStandings(browser);
+    await checkMatch(browser, resultOf("arena"));
+  },
+  specials: (browser) => checkMatch(browser, resultOf("specials")),
+  async modern(browser) {
+    await checkMatch(browser, resultOf("modern"));
+    await checkMatchTotals(browser, resultOf("modern"));
+    await checkSkyline(browser);
+  },
+  swept: checkCleanSweep,
+  exact: (browser) => checkSays(browser, ".finding", "% of the optimum", "The judge, optimal,"),
+  profiles: (browser) => checkSays(browser, ".finding", "times as long as before.json"),
+  slower: checkSlower,
+  async study(browser) {
+    assert.deepEqual(await browser.call(colourFaults, ["mino-versus", "kubisme", "dellacherie", "ai2", "mino-deep"]), []);
+    await checkSays(browser, "h2", "Sweep: dellacherie on 10x5, with hold");
+  },
+};
 
 async function checkPage(browser, page, complaints) {
   await browser.open(pathToFileURL(inFolder(`${page}.html`)).href);
   assert.ok(fs.statSync(inFolder(`${page}.html`)).size < 5e6, "the page is over 5 MB");
   assert.ok(await browser.call(() => document.querySelectorAll("figure").length >= 3 && document.images.length === 0));
-  if (page === "sweep") await checkSaving(browser);
-  if (page === "garbage") await checkReplay(browser, page, "--bot odd.toml --garbage-every 9");
-  if (page === "million") await checkReplay(browser, page, "--bot dt20");
-  if (page === "arena" || page === "specials") await checkMatch(browser, page);
-  if (page === "garbage" || page === "million") await browser.call(replayAfter, ...Array(12).fill("Back"));
-  for (const [width, scheme] of [[1000, "light"], [1000, "dark"], [375, "light"], [375, "dark"]]) {
-    await browser.view(width, scheme);
-    if (keptFolder) fs.writeFileSync(inFolder(`${page}-${width}-${scheme}.png`), await browser.screenshot());
-    complaints.push(...(await browser.call(layoutFaults)).map((fault) => `${page} at ${width} px: ${fault}`));
+  for (const width of [1280, 390]) {
+    const complain = async (probe) => complaints.push(...(await browser.call(probe)).map((fault) => `${page} at ${width} px: ${fault}`));
+    await browser.view(width, "light");
+    await kChecks[page](browser).catch((error) => complaints.push(`${page} at ${width} px: ${error.message}`));
+    if (await browser.call(() => document.querySelector(".replay") !== null)) await browser.call(replayAfter, "Last", ...Array(12).fill("Back"));
+    for (const probe of [layoutFaults, labelFaults, tableFaults, headingFaults]) await complain(probe);
+    for (const scheme of ["light", "dark"]) {
+      await browser.view(width, scheme);
+      if (page === "arena") await complain(solidRowFaults);
+      if (keptFolder) fs.writeFileSync(inFolder(`${page}-${width}-${scheme}.png`), await browser.screenshot());
+    }
   }
 }
 
 setTimeout(() => assert.fail("the pages took over five minutes"), 300_000).unref();
 let browser;
 try {
-  const pages = makePages();
+  makePages();
+  const pages = Object.keys(kChecks);
   browser = await Browser.start(path.join(scratch, "profile"));
   const complaints = [];
   browser.on("Runtime.exceptionThrown", ({ exceptionDetails }) => complaints.push(exceptionDetails.exception.description));
@@ -155,8 +234,8 @@ try {
     if (!(type === "Document" ? /^file:/ : /^(data|blob):/).test(request.url)) complaints.push(`request for ${request.url}`);
   });
   for (const page of pages) await checkPage(browser, page, complaints);
-  assert.deepEqual([...new Set(complaints)], []);
-  console.log(`${pages.length} pages: no errors, no requests and no overlaps; replays step, and figures save`);
+  assert.ok(complaints.length === 0, [...new Set(complaints)].join("\n"));
+  console.log(`${pages.length} pages: no errors, no requests and no overlaps; replays step, and figures save and convert to PDF`);
 } finally {
   await browser?.close();
   fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

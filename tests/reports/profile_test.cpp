@@ -76,6 +76,21 @@ TEST_CASE("only differences beyond the noise are called faster or slower") {
     CHECK_THROWS_AS(make_report(sources, {.baseline = "neither"}), UnusableFile);
 }
 
+TEST_CASE("the few that are slower are named and drawn, however many are faster") {
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+    for (int i = 0; i < 73; ++i) {
+        const std::string name = fmt::format("BM_{}", i);
+        before.push_back(runs(name, {100, 101, 99}));
+        after.push_back(i < 70 ? runs(name, {10, 10.1, 9.9}) : runs(name, {120, 121, 119}));
+    }
+    const Report report = make_report({profile_of("old", before), profile_of("new", after)});
+    for (const std::string name : {"BM_70", "BM_71", "BM_72"}) {
+        CHECK(has(report.html, name + " (1.2 times as long)"));
+        CHECK(has(file_of(report, "new-against-old.svg"), ">" + name + "<"));
+    }
+}
+
 TEST_CASE("a file of aggregates alone still has intervals, and failed benchmarks are left out") {
     const Profile profile(profile_of(
         "a", {R"({"run_name":"BM_Sort/8","aggregate_name":"mean","repetitions":4,"real_time":2,"time_unit":"ms"})",

@@ -88,6 +88,8 @@ TEST_CASE("a damaged record is refused") {
     SECTION("a missing share") { record.reels[1].shares[0].pop_back(); }
     SECTION("a missing term") { record.reels[1].shares.pop_back(); }
     SECTION("a gap between reels") { ++record.reels[1].first; }
+    SECTION("a queue that is not pieces") { record.reels[0].after = {"", "IX"}; }
+    SECTION("two held pieces") { record.reels[0].held = "IO"; }
     CHECK_THROWS_AS(report_on(record), UnusableFile);
 }
 

@@ -1,3 +1,7 @@
+#include <set>
+
+#include "reports/drawing/canvas.hpp"
+#include "reports/drawing/palette.hpp"
 #include "reports/drawing/scale.hpp"
 #include "reports/pages.hpp"
 #include "reports/text/table.hpp"
@@ -180,7 +184,8 @@ TEST_CASE("a run with no deaths gives its bound, never its lines, as the strengt
 }
 
 TEST_CASE("missing, null and mistyped values never put a non-number into a drawing") {
-    const std::string command = GENERATE("sweep", "endure", "survival", "play", "analyse", "features", "other");
+    const std::string command =
+        GENERATE("sweep", "endure", "survival", "play", "analyse", "features", "screen", "compare", "other");
     const std::string odd = GENERATE("null", "0", "-1", "1e308", "\"x\"", "[]", "[[]]", "{}");
     std::string keys = R"("config":{"rules":{"size":@}},"machine":{"progress":[[1,2],[@,@],@]},"heights":[@,1],
         "rows":[@,{"depth":@,"ms_per_move":1,"lines_per_death":5,"interval":[@,@],"pareto":true,"mean_height":@}],
@@ -193,6 +198,43 @@ TEST_CASE("missing, null and mistyped values never put a non-number into a drawi
         INFO(file.name << " with " << odd);
         CHECK_FALSE((has(file.content, "nan") || has(file.content, "inf")));
     }
+}
+
+TEST_CASE("a long name is wrapped between its options, and loses no letter") {
+    CHECK(wrapped("mino-modern@search=beam@depth=3", 110) ==
+          std::vector<std::string>{"mino-modern", "@search=beam", "@depth=3"});
+    const std::string unbroken = "ééééééééééXéééééééééé";
+    CHECK(wrapped(unbroken, 60).size() > 2);
+    CHECK(join(wrapped(unbroken, 60), "") == unbroken);
+    CHECK(wrapped(std::string(10'000, 'w'), 5).size() == 8);
+}
+
+TEST_CASE("a bot has one style on a page, and never the colour of a neighbour") {
+    auto styles = styles_for({{"a", "b@x=1"}, {"c", "d", "e", "f", "g"}, {"h", "b", "a", "a, widths 4"}});
+    CHECK(styles["b@x=1"] == styles["b"]);
+    std::set<std::string_view> colours;
+    for (const char* name : {"h", "b", "a", "a, widths 4"}) colours.insert(colour_of(styles[name]));
+    CHECK(colours.size() == 4);
+
+    std::vector<std::string> many;
+    while (many.size() < 20) many.push_back(std::to_string(many.size()));
+    std::set<int> distinct;
+    for (const auto& [name, style] : styles_for({many})) distinct.insert(style);
+    CHECK(distinct.size() == 20);
+}
+
+TEST_CASE("headings gain only what tells them apart, and are never alike") {
+    const auto game = [](int preview, bool hold, int seed) {
+        return result_of("endure", fmt::format(R"("config":{{"bot":{{"name":"b"}},"seed":{},
+            "rules":{{"name":"classic","size":"10x5","preview":{},"hold":{}}}}})",
+                                               seed, preview, hold));
+    };
+    const std::string html =
+        make_report({game(1, true, 1), game(2, false, 1), game(1, false, 1), game(1, false, 2), game(1, false, 2)})
+            .html;
+    for (const char* end :
+         {"with hold", "preview 2", "preview 1, seed 1", "preview 1, seed 2 (4)", "preview 1, seed 2 (5)"})
+        CHECK(has(html, fmt::format("<h2>Endurance: b on 10x5, {}</h2>", end)));
 }
 
 TEST_CASE("a bot's name stays text in the page, the SVG and the CSV") {

@@ -165,9 +165,11 @@ TEST_CASE("a replay seeks across reels, and works out the hold and the queue") {
     const Player player(setup, Isa::Scalar);
     GameLoop loop(setup.rules);
     Game game = loop.start(setup.seed);
-    for (int move = 0; move < 30; ++move, recorded.press(kRightKey)) {
+    for (int move = 0; move < 80; ++move, recorded.press(kRightKey)) {
+        const Labelled attack{"attack", std::to_string(game.position.counters.attack)};
         loop.play_round(player.bot(), std::array{&game});
         const SeatScene seat = recorded.scene().seats[0];
+        CHECK(seat.figures.back() == attack);
         CHECK(seat.held == game.position.held);
         REQUIRE(seat.previews.size() == 5);
         for (int i = 0; i < 5; ++i) CHECK(seat.previews[i] == game.position.pieces[i]);

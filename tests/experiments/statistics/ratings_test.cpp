@@ -43,8 +43,13 @@ TEST_CASE("all wins, all draws and no games leave the interval open") {
     CHECK(Sprt{}.llr(Pairs(5)) == 0);
 }
 
+struct RoundRobin {
+    CrossCounts cross;
+    std::vector<FixtureSums> fixtures;
+};
+
 /// A round robin of pairs of independent games between players of these strengths.
-std::vector<Estimate> simulated_ratings(const std::vector<double>& elos, int pairs, Dice& dice) {
+RoundRobin simulated_games(const std::vector<double>& elos, int pairs, Dice& dice) {
     CrossCounts cross(elos.size(), std::vector(elos.size(), Pairs(5)));
     std::vector<FixtureSums> fixtures;
     for (int a = 0; a < std::ssize(elos); ++a) {
@@ -60,7 +65,23 @@ std::vector<Estimate> simulated_ratings(const std::vector<double>& elos, int pai
             }
         }
     }
-    return rate(cross, fixtures);
+    return {cross, fixtures};
+}
+
+std::vector<Estimate> simulated_ratings(const std::vector<double>& elos, int pairs, Dice& dice) {
+    const RoundRobin games = simulated_games(elos, pairs, dice);
+    return rate(games.cross, games.fixtures);
+}
+
+TEST_CASE("about 95 of 100 intervals of the gap between two ratings hold the true gap") {
+    Dice dice(2);
+    int held = 0;
+    for (int run = 0; run < 1000; ++run) {
+        const RoundRobin games = simulated_games({-200, -30, 50, 180}, 50, dice);
+        const Estimate gap = rating_gap(games.cross, games.fixtures, 3, 2);
+        held += gap.low <= 130 && 130 <= gap.high ? 1 : 0;
+    }
+    CHECK((held >= 930 && held <= 970));
 }
 
 TEST_CASE("about 95 of 100 intervals of a round robin hold the true rating") {

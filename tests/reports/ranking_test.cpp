@@ -1,0 +1,48 @@
+#include "reports/sections/ranking.hpp"
+
+#include "reports/pages.hpp"
+
+namespace minolab::reports {
+namespace {
+
+using Order = std::vector<std::size_t>;
+
+Ranking ranking_of(std::string_view keys) { return Ranking(result_of("arena", keys).json); }
+
+const std::string kRated = R"("players":[{"name":"a","elo":-100,"interval":[-140,-60]},
+    {"name":"b","elo":80,"interval":[40,120]}, {"name":"c","elo":20,"interval":[-20,60]}],
+    "pairings":[{"first":0,"second":1,"wins":3,"losses":7,"draws":0}])";
+
+}  // namespace
+
+TEST_CASE("the lead has the interval that the result gives it or, in an older result, a wider one") {
+    const Ranking ranking = ranking_of(kRated + R"(,"lead":{"first":1,"second":2,"elo":60,"interval":[5,115]})");
+    CHECK(ranking.order() == Order{1, 2, 0});
+    CHECK(ranking.between(1, 0).wins == 7);
+    CHECK(join(ranking.verdict(), " ") == "b leads c by 60 Elo (95% interval +5 to +115). That is beyond the noise.");
+    CHECK(has(join(ranking_of(kRated).verdict(), " "), "60 Elo (95% interval -20 to +140). That is within the noise"));
+    CHECK_FALSE(has(join(ranking_of(kRated + R"(,"sprt":{})").verdict()), "noise"));
+}
+
+TEST_CASE("clean sweeps are ranked by who beat whom, and a short one is within the noise") {
+    const Ranking chain = ranking_of(R"("players":[{"name":"low"},{"name":"top"},{"name":"middle"}],"pairings":[
+        {"first":0,"second":1,"losses":2}, {"first":0,"second":2,"losses":2},
+        {"first":1,"second":2,"wins":2,"interval":[-636,null]}])");
+    CHECK(chain.order() == Order{1, 2, 0});
+    CHECK(chain.sweep_by(0) == "lost every game");
+    CHECK(chain.sweep_by(2).empty());
+    CHECK(has(join(chain.verdict(), " "),
+              "top won every game. top leads middle by 2 games to 0, which gives no finite "
+              "Elo (95% interval -636 or more). That is within the noise"));
+}
+
+TEST_CASE("a bound ranks a bot above or below all the rated ones") {
+    CHECK(ranking_of(R"("players":[{"interval":[null,300]}, {"elo":-10}, {"elo":10}, {"interval":[-300,null]}])")
+              .order() == Order{3, 2, 1, 0});
+}
+
+TEST_CASE("without a game nobody leads") {
+    CHECK(ranking_of(R"("players":[{"name":"a"},{"name":"b"}])").verdict().empty());
+}
+
+}  // namespace minolab::reports
