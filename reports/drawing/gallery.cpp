@@ -40,7 +40,7 @@ void draw_board(Canvas& canvas, const Gallery& gallery, const BoardPicture& pict
     const Box field{corner.x, corner.y - std::min(rows, gallery.rows) * size, corner.x + gallery.columns * size,
                     corner.y};
     canvas.box(field, kInk, 0.04);
-    for (int y = 0; y < picture.solid_rows; ++y)
+    for (int y = 0; y < std::min(picture.solid_rows, rows); ++y)
         canvas.box({field.left, corner.y - (y + 1) * size + 0.5, field.right, corner.y - y * size - 0.5}, kSolidColour);
     const std::vector<std::string> stack = split(picture.board, '/');
     for (auto y = static_cast<int>(stack.size()); const std::string& row : stack) {

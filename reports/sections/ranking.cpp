@@ -39,12 +39,9 @@ Ranking::Ranking(const Json& result)
         const Estimate elo = Estimate::read(player, "elo");
         const HeadToHead all = total_of(merits.size());
         const double share = (all.wins + all.draws / 2) / all.games();
-        const int tier = elo.value ? 0 : is_known(elo.low) ? 1 : is_known(elo.high) ? -1 : -2;
+        // A bot that lost to nobody is on top even if it met no rated one.
+        const int tier = elo.value ? 0 : is_known(elo.low) || share == 1 ? 1 : is_known(elo.high) ? -1 : -2;
         merits.emplace_back(tier, elo.value.value_or(0), is_known(share) ? share : -1);
-    }
-    // A bot that lost to nobody leads even if it met no rated one.
-    for (std::size_t i = 0; i < merits.size(); ++i) {
-        if (std::get<2>(merits[i]) == 1) std::get<0>(merits[i]) = 1;
     }
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::stable_sort(order_, std::greater(), [&](std::size_t player) { return merits[player]; });
