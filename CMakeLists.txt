@@ -10,6 +10,7 @@ option(MINOLAB_PYTHON "Build the Python package into build/python; needs nanobin
 option(MINOLAB_QUICK "Build in half the time, to try it here: the kernels of this CPU alone, and commands unoptimised" OFF)
 option(MINOLAB_UNITY "Compile source files in batches: a clean build takes half the time, a rebuild longer" ON)
 option(MINOLAB_WERROR "Treat warnings as errors" OFF)
+option(MINOLAB_X11 "Play games on the screen, if XCB is found" ON)
 set(MINOLAB_ISAS "" CACHE STRING "Build only these kernels beside the scalar ones: sse42, avx2, avx512, neon; empty for all")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

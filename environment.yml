@@ -14,10 +14,13 @@ dependencies:
   - cli11
   - fmt
   - libboost-devel
+  - libxcb
+  - libxkbcommon
   - mpich
   - ncurses
   - nlohmann_json
   - python
   - tbb-devel >=2021.8
   - tomlplusplus
+  - xcb-util-keysyms
   - xsimd

@@ -33,14 +33,33 @@ target_link_libraries(minolab_experiments
   PRIVATE Boost::headers fmt::fmt TBB::tbb Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 target_compile_options(minolab_experiments PRIVATE ${light_optimisation})
-# These run for every move.
+# These run for every move, or for every pixel.
 minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> learning/scouts.cpp player/play.cpp speed/kernel_clock.cpp
-                      survival/ensemble.cpp survival/guide.cpp survival/replication.cpp survival/stream.cpp)
+                      survival/ensemble.cpp survival/guide.cpp survival/replication.cpp survival/stream.cpp
+                      live/vision/grids.cpp live/vision/looks.cpp live/vision/outline.cpp live/vision/previews.cpp live/vision/walls.cpp)
 # Without the flag, loops that choose between floats are not vectorised. It changes no result.
 minolab_file_property(COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math" learning/learner.cpp)
 minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON formats/builtin_nets.cpp)  # a new net compiles nothing else
 # Boost.Asio brings system headers whose macros no other file should meet.
 minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON live/tetrinet/connection.cpp)
+
+# Both are optional: without them, pictures and `screen` say what to install.
+minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON live/vision/picture_file.cpp live/screen/x11_window.cpp)
+find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(STB_INCLUDE_DIR)
+  target_include_directories(minolab_experiments SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+  minolab_file_property(COMPILE_DEFINITIONS MINOLAB_HAS_STB live/vision/picture_file.cpp)
+endif()
+if(MINOLAB_X11)
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(XCB QUIET IMPORTED_TARGET GLOBAL xcb-shm xcb-xtest xcb-keysyms xcb xkbcommon)
+  endif()
+  if(XCB_FOUND)
+    target_link_libraries(minolab_experiments PRIVATE PkgConfig::XCB)
+    minolab_file_property(COMPILE_DEFINITIONS MINOLAB_HAS_X11 live/screen/x11_window.cpp)
+  endif()
+endif()
 
 # Google Benchmark wants a unit on this from 1.8 on, and refuses one before.
 minolab_file_property(COMPILE_DEFINITIONS "MINOLAB_BENCH_MIN_TIME=\"0.008$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>\"" speed/profile.cpp)

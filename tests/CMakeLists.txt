@@ -33,7 +33,8 @@ if(MPI_CXX_FOUND)
 endif()
 # Tests spend their time in the libraries. Optimising their own code would only double the build.
 target_compile_options(minolab-tests PRIVATE -O0)
-target_link_libraries(minolab-tests PRIVATE minolab_options minolab_reference minolab_reports minolab_experiments minolab_fuzz_targets minolab::minolab TBB::tbb fmt::fmt
+minolab_file_property(COMPILE_OPTIONS -O2 support/painter.cpp)  # it paints every frame of whole games
+target_link_libraries(minolab-tests PRIVATE minolab_options minolab_reference minolab_reports minolab_commands minolab_fuzz_targets minolab::minolab TBB::tbb fmt::fmt
                       $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
 # Tests tagged [long] play or compare so much that under the sanitizers each would take minutes.
 if(MINOLAB_FUZZ)

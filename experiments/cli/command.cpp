@@ -32,6 +32,7 @@ namespace commands::compare { Command command(); }
 namespace commands::report { Command command(); }
 namespace commands::rerun { Command command(); }
 namespace commands::tetrinet { Command command(); }
+namespace commands::screen { Command command(); }
 // clang-format on
 
 std::span<const Command> all_commands() {
@@ -43,7 +44,7 @@ std::span<const Command> all_commands() {
         commands::train::command(),       commands::reproduce::command(), commands::bench::command(),
         commands::profile::command(),     commands::compare::command(),   commands::report::command(),
         commands::rerun::command(),       commands::watch::command(),     commands::tbp::command(),
-        commands::blockbattle::command(), commands::tetrinet::command(),
+        commands::blockbattle::command(), commands::tetrinet::command(), commands::screen::command(),
     };
     return commands;
 }

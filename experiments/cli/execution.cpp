@@ -52,8 +52,8 @@ void check_outputs(const Arguments& arguments) {
     if (arguments.has("json") && arguments.has("csv"))
         throw InputError("give either --json or --csv; --out FILE also saves the JSON");
     std::vector<std::string> others = {"operands", "bot",   "opponent",   "judge",      "played_by",
-                                       "guide",    "rules", "board_file", "queue_file", "baseline"};
-    for (const char* name : {"checkpoint", "out", "out_bot", "record", "report", "fumen"}) {
+                                       "guide",    "rules", "board_file", "queue_file", "baseline", "profile"};
+    for (const char* name : {"checkpoint", "out", "out_bot", "record", "report", "fumen", "frame"}) {
         const std::optional<std::string> path = arguments.find(name);
         if (!path) continue;
         at_place(flag_named(name), [&] { check_writable(*path); });

@@ -42,8 +42,7 @@ std::string from_utf16(std::string_view bytes, bool is_little_endian, const std:
     return text;
 }
 
-std::string read_utf8(const std::string& path, std::size_t largest) {
-    std::string bytes = read_bytes(path, largest);
+std::string as_utf8(std::string bytes, const std::string& path) {
     // Every format here starts with ASCII, so even without a byte-order mark a zero byte gives UTF-16 away.
     const bool little = bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[0] != 0 && bytes[1] == 0);
     const bool big = bytes.starts_with("\xFE\xFF") || (bytes.size() >= 2 && bytes[0] == 0 && bytes[1] != 0);
@@ -72,27 +71,33 @@ bool write_to(const std::string& path, const std::function<void(std::FILE*)>& wr
 }  // namespace
 
 std::string read_bytes(const std::string& path, std::size_t largest) {
+    return read_bytes(path, [&](std::string_view /*start*/) { return largest; });
+}
+
+std::string read_bytes(const std::string& path, const std::function<std::size_t(std::string_view)>& limit_for) {
     const auto fail = [&](std::string_view why) {
         return InputError(fmt::format("cannot read {}: {}", in_quotes(path), why));
     };
     const File file(std::fopen(path.c_str(), "rb"));
     if (!file) throw fail(std::strerror(errno));
-    const auto check_size = [&](std::size_t size) {
-        if (size > largest) throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
-    };
-    if (struct stat status{}; fstat(fileno(file.get()), &status) == 0) check_size(status.st_size);
+    struct stat status {};
+    fstat(fileno(file.get()), &status);
     std::string bytes;
     std::array<char, 65536> buffer{};
     while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
         bytes.append(buffer.data(), count);
-        check_size(bytes.size());  // a pipe has no size beforehand
+        const std::size_t largest = limit_for(bytes);
+        // A pipe has no size beforehand.
+        if (std::max<std::size_t>(status.st_size, bytes.size()) > largest) throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
     }
     if (std::ferror(file.get()) != 0) throw fail(std::strerror(errno));
     return bytes;
 }
 
-std::string read_text_file(const std::string& path, std::size_t largest) {
-    std::string text = read_utf8(path, largest);
+std::string read_text_file(const std::string& path, std::size_t largest) { return text_in(read_bytes(path, largest), path); }
+
+std::string text_in(std::string bytes, const std::string& path) {
+    std::string text = as_utf8(std::move(bytes), path);
     if (text.find('\0') != std::string::npos) {
         throw InputError(fmt::format(
             "cannot read {}: it holds zero bytes, so it is damaged or is not UTF-8 or UTF-16 text", in_quotes(path)));

@@ -19,8 +19,12 @@ inline constexpr std::size_t kDeepestNesting = 32;
 inline constexpr std::size_t kLongestKey = 200;
 
 std::string read_bytes(const std::string& path, std::size_t largest);
+/// With a limit that depends on how the file starts.
+std::string read_bytes(const std::string& path, const std::function<std::size_t(std::string_view)>& limit_for);
 /// The text as UTF-8 with \n for line ends, whether it was saved with a byte-order mark, as UTF-16, or with CRLF or CR.
 std::string read_text_file(const std::string& path, std::size_t largest = kLargestInput);
+/// The same, of bytes that were read from there.
+std::string text_in(std::string bytes, const std::string& path);
 
 /// Throws InputError unless `write_atomically` has a good chance. Changes nothing.
 void check_writable(const std::string& path);

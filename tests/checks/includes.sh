@@ -41,10 +41,12 @@ experiments/speed           experiments/survival
 experiments/live/protocols  experiments/player
 experiments/live/tetrinet   experiments/player
 experiments/live/watch      experiments/player
+experiments/live/vision     experiments/io
+experiments/live/screen     experiments/player experiments/live/vision
 experiments/arena           experiments/player
 experiments/tuning          experiments/survival experiments/arena
 experiments/claims          experiments/survival experiments/arena
-experiments/cli             experiments/exact experiments/learning experiments/regret experiments/speed experiments/live/protocols experiments/live/tetrinet experiments/live/watch experiments/tuning experiments/claims
+experiments/cli             experiments/exact experiments/learning experiments/regret experiments/speed experiments/live/protocols experiments/live/tetrinet experiments/live/watch experiments/live/screen experiments/tuning experiments/claims
 experiments/library/include/minolab
 experiments/library         experiments/cli experiments/library/include/minolab
 experiments                 experiments/library

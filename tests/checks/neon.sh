@@ -27,7 +27,7 @@ cmake -B "$folder" --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_
     -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_PREFIX_PATH="$root/usr;/usr/lib/$(g++ -dumpmachine)/cmake" \
     -DCMAKE_EXE_LINKER_FLAGS="-L${libraries[0]} -L${libraries[1]} -Wl,-rpath-link,${libraries[0]}:${libraries[1]}" \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-Wno-psabi -DMINOLAB_WERROR=ON \
-    -DMINOLAB_MPI=OFF -DMINOLAB_TESTS=OFF -DMINOLAB_BENCH=OFF
+    -DMINOLAB_MPI=OFF -DMINOLAB_X11=OFF -DMINOLAB_TESTS=OFF -DMINOLAB_BENCH=OFF
 cmake --build "$folder" --parallel "$(nproc)" --target minolab
 
 on_arm=(qemu-aarch64 -L "$root" "$folder/minolab")

@@ -1,0 +1,65 @@
+#include "experiments/live/screen/habits.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "search/game/rotation.hpp"
+
+namespace minolab::screen {
+namespace {
+
+int quarter_turned(int shape, int quarters) {
+    std::array<Cell, 4> cells = Move::at(shape, 0, 0).cells();
+    // Only the shape is asked for, so the cells are kept close to the origin.
+    for (Cell& cell : cells) cell = {cell.x - 1, cell.y - 1};
+    for (int i = 0; i < (quarters % 4 + 4) % 4; ++i) cells = turned(cells);
+    return state_with_cells(kShapePieces[shape], cells).value().shape;
+}
+
+}  // namespace
+
+int Turning::shape_after(int shape, int turns) const { return quarter_turned(shape, sense_ * turns); }
+
+std::optional<int> Turning::shift_by(int shape, int turns) const {
+    const auto found = shifts_.find({shape, turns});
+    const bool is_known = found != shifts_.end() && found->second.times >= 2 && !found->second.varies;
+    return is_known ? std::optional(found->second.columns) : std::nullopt;
+}
+
+bool Turning::saw(Move before, int turns, Move after) {
+    const int shape = before.shape_index();
+    if (std::abs(turns) == 1 && shape_after(shape, 1) != shape_after(shape, -1) && after.shape_index() != shape) {
+        if (after.shape_index() == shape_after(shape, -turns)) sense_ = -sense_;
+        knows_sense_ = true;
+    }
+    if (after.shape_index() != shape_after(shape, turns)) return false;
+    Shift& shift = shifts_[{shape, turns}];
+    shift.times = shift.columns == after.x() - before.x() ? shift.times + 1 : 1;
+    shift.columns = after.x() - before.x();
+    // One lost key can look like a game that varies.
+    if (shift.times >= 8) shift.varies = false;
+    return true;
+}
+
+void Gravity::saw(int rows, double seconds) {
+    constexpr double kMemory = 3;
+    const double kept = std::exp(-seconds / kMemory);
+    rows_ = kept * rows_ + rows;
+    seconds_ = kept * seconds_ + seconds;
+}
+
+void KeyPace::landed(int keys, double delay) {
+    delay_ = std::lerp(delay_, delay, delay > delay_ ? 0.5 : 0.05);
+    if (keys < 2) return;
+    least_ = std::max(0.995 * least_, 0.002);
+    stroke_ = std::max(0.85 * stroke_, least_);
+}
+
+void KeyPace::lost() {
+    // Held for much longer, a key would repeat.
+    constexpr double kLongest = 0.06;
+    least_ = std::min(1.4 * stroke_, kLongest);
+    stroke_ = std::min(2 * stroke_, kLongest);
+}
+
+}  // namespace minolab::screen

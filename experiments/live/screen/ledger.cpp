@@ -1,0 +1,86 @@
+#include "experiments/live/screen/ledger.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "experiments/formats/board_text.hpp"
+#include "experiments/live/vision/cell_sets.hpp"
+
+namespace minolab::screen {
+namespace {
+
+/// The rows that have entered from below, if that is all the difference.
+int garbage_between(const Board& before, const Board& after) {
+    const int rows = after.height() - before.height();
+    for (int x = 0; x < kMaxWidth && rows > 0; ++x) {
+        if (after.columns[x] >> rows != before.columns[x]) return 0;
+    }
+    return std::max(rows, 0);
+}
+
+}  // namespace
+
+Ledger::Ledger(const Player& player, bool records)
+    : rules_(player.setup().rules), loop_(rules_), game_(loop_.start(player.setup().seed)) {
+    game_.position.held.reset();
+    if (records) recording_.emplace(rules_, &player);
+}
+
+void Ledger::begin_turn(Piece piece, const std::vector<Piece>& previews) {
+    constexpr int kTrusted = 3;
+    if (!previews_.empty()) true_previews_ = previews_.front() == piece ? std::min(true_previews_ + 1, 2 * kTrusted) : std::max(true_previews_ - kTrusted, 0);
+    previews_ = previews;
+    KnownPieces& known = game_.position.pieces = {};
+    known.push_back(piece);
+    for (const Piece next : previews) {
+        if (true_previews_ >= kTrusted && known.size() <= rules_.preview) known.push_back(next);
+    }
+}
+
+void Ledger::hold(Piece brought) {
+    Position& position = game_.position;
+    if (!position.held && !previews_.empty()) previews_.erase(previews_.begin());
+    if (position.piece_from_hold()) {
+        position.swap_hold();
+    } else {
+        position.held = position.pieces[0];
+    }
+    position.pieces.set_front(brought);
+}
+
+void Ledger::settle(const Board& stack) {
+    const Board expected = std::exchange(game_.position.board, vision::rows_below(stack, rules_.field.height));
+    if (pieces_ == 0 || stack == expected) return;
+    if (const int rows = garbage_between(expected, stack); rows > 0) {
+        garbage_rows_ += rows;
+        if (recording_) recording_->add_garbage(stack, rows);
+        return;
+    }
+    if (!std::exchange(has_missed_, true)) ++misdrops_;
+    // The piece went elsewhere, so it may have cleared other rows than it was meant to.
+    const int missing = vision::count_of(expected) - vision::count_of(stack);
+    const int cleared = cleared_ + missing / rules_.field.width;
+    if (missing % rules_.field.width == 0 && cleared >= 0 && cleared <= 4) lines_ = lines_ - std::exchange(cleared_, cleared) + cleared;
+    if (recording_) recording_->recorder().set_field(board_text(game_.position.board, rules_.field.width));
+}
+
+bool Ledger::play(Move move, Move goal) {
+    if (move.y() + move.shape().height() > rules_.field.height) return false;
+    const Position before = game_.position;
+    const Turn turn = loop_.apply(game_, move);
+    if (recording_) recording_->add(before, turn, game_.position);
+    ++pieces_;
+    lines_ += cleared_ = turn.cleared;
+    has_missed_ = move != goal;
+    misdrops_ += has_missed_ ? 1 : 0;
+    return true;
+}
+
+Position Ledger::position_on(const Board& stack) const {
+    Position position = game_.position;
+    position.board = vision::rows_below(stack, rules_.field.height);
+    return position;
+}
+
+Json Ledger::record() const { return recording_ && pieces_ > 0 ? recording_->json() : Json(); }
+
+}  // namespace minolab::screen

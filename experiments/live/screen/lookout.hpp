@@ -1,0 +1,58 @@
+// Watches the field in a window, frame after frame, and checks each reading against the stack that the rules predict.
+#pragma once
+
+#include "experiments/live/screen/window.hpp"
+#include "experiments/live/vision/previews.hpp"
+
+namespace minolab::screen {
+
+class Lookout {
+public:
+    /// The window must outlive it.
+    Lookout(Window& window, const vision::FieldHint& hint) : window_(window), hint_(hint) {}
+
+    /// Searches the whole window, and takes the stack that it finds. Throws InputError unless a piece is in the air.
+    void find_field();
+    /// Looks for the field again while its grid rests on few blocks, or after the window has changed its size.
+    void keep_field(bool is_lost);
+
+    /// Says what the stack should be from now on, and that rows below `busy_rows` may be animating.
+    void expect(const Board& stack, int busy_rows);
+    /// Reads a frame. Another stack than the expected one is believed once it has stood for `seconds`.
+    const vision::Scene& look(double seconds);
+    /// Whether the last frame shows this piece, perhaps lower, over that stack.
+    bool still_shows(Move piece, const Board& stack) const;
+
+    const vision::Scene& scene() const { return scene_; }
+    const vision::Grid& grid() const { return field_.grid; }
+    std::vector<Piece> read_queue();
+
+    /// The whole window, with what is read of it drawn over it.
+    vision::Picture annotated_frame();
+    std::uint64_t frames() const { return frames_; }
+    double seconds_reading() const { return seconds_reading_; }
+
+private:
+    void weigh_surprise(const vision::SceneReader& reader, double seconds);
+
+    Window& window_;
+    vision::FieldHint hint_;
+    vision::Finding field_{};
+    vision::Rect window_area_;
+    int refits_ = 0;
+    bool is_pinned_ = false;  ///< Whether a stack has borne the grid out, and not only a piece or two.
+    vision::Picture picture_;
+    vision::Picture whole_;
+    vision::Scene scene_{};
+
+    Board expected_;
+    Board believed_;
+    int busy_rows_ = 0;
+    Board surprise_;
+    std::optional<double> surprised_at_;
+
+    std::uint64_t frames_ = 0;
+    double seconds_reading_ = 0;
+};
+
+}  // namespace minolab::screen

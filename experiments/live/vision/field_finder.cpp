@@ -1,0 +1,234 @@
+#include "experiments/live/vision/field_finder.hpp"
+
+#include <fmt/format.h>
+
+#include "experiments/io/numbers.hpp"
+#include "experiments/io/text.hpp"
+#include "experiments/live/vision/grids.hpp"
+#include "experiments/live/vision/outline.hpp"
+
+namespace minolab::vision {
+namespace {
+
+constexpr double kSharpEnough = 0.9;
+
+struct Candidate {
+    Finding finding;
+    Outline::Verdict verdict;
+    Well well{};
+
+    /// A floor that is too high explains less of the picture. Where there are few blocks, many grids explain as much:
+    /// then square cells are likelier, and the usual number of rows.
+    double merit(int rows) const {
+        const Grid& grid = finding.grid;
+        const double oddness = 2 * std::min(squash(), 0.08) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
+        return verdict.length * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
+    }
+    double squash() const { return std::abs(std::log(finding.grid.cell_height / finding.grid.cell_width)); }
+
+    bool is_within_walls() const {
+        const Rect area = finding.grid.area().grown(-rounded(finding.grid.cell_width / 8) - 1);
+        return area.x >= well.left.x && area.right() <= well.right.x;
+    }
+
+    /// Whether so much fits that it is hardly chance: any panel has walls, and any corner lies on some grid.
+    bool is_convincing(int rows) const {
+        const auto& [grid, scene] = finding;
+        const int walls = (well.left.strength > 0 ? 1 : 0) + (well.right.strength > 0 ? 1 : 0);
+        const bool has_usual_shape = squash() < 0.03 && grid.rows == rows && walls != 1;
+        const int points = verdict.lines + (scene.piece.exists() ? 5 : 0) + (has_usual_shape ? 7 : 0) - (walls == 1 ? 3 : 0);
+        return verdict.sharpness >= kSharpEnough && !verdict.is_halved && points >= 9 && scene.stack.height() < grid.rows - 1;
+    }
+};
+
+std::optional<Candidate> candidate_at(const Picture& picture, Grid grid, const Well& well = {}) {
+    const SceneReader reader(picture, grid);
+    const std::optional<Scene> scene = reader.read();
+    if (!scene) return std::nullopt;
+    grid.rows = scene->rows;
+    return Candidate{{grid, *scene}, Outline(picture, reader.looks(), *scene).judge(grid), well};
+}
+
+/// The strongest level edge along the bottom of the cell, or a little below.
+int line_under(const Picture& picture, const Grid& grid, Cell cell) {
+    const Rect strip = grid.rect(cell.x + 0.1, cell.y - 0.9, cell.x + 0.9, cell.y + 0.1);
+    int most = 0;
+    for (int y = strip.y; y < strip.bottom(); ++y) {
+        int sum = 0;
+        for (int x = strip.x; x < strip.right(); ++x) sum += distance(picture.at(x, y), picture.at(x, y - 1));
+        most = std::max(most, sum / strip.width);
+    }
+    return most;
+}
+
+/// Whether a thin line, which the looks of cells ignore, crosses the empty cells of a low row.
+bool has_floor_inside(const Picture& picture, const Finding& finding) {
+    const auto& [grid, scene] = finding;
+    for (int row = 1; row < 6; ++row) {
+        int open = 0;
+        int crossed = 0;
+        for (int x = 0; x < grid.columns; ++x) {
+            if (!scene.empty.filled(x, row) || !scene.empty.filled(x, row - 1)) continue;
+            ++open;
+            crossed += line_under(picture, grid, {x, row}) > 2 * line_under(picture, grid, {x % 2, grid.rows - 2}) + 30 ? 1 : 0;
+        }
+        if (open > 4 && crossed >= open - 1) return true;
+    }
+    return false;
+}
+
+/// Whether the row under the floor is one more row of the field, with its blocks and its gaps.
+bool goes_on_below(const Picture& picture, const Candidate& candidate) {
+    const auto& [grid, scene] = candidate.finding;
+    if (grid.y(-0.8) > picture.area.bottom()) return false;
+    Grid below = grid;
+    below.floor = grid.y(-1);
+    below.rows = 1;
+    const Looks field(picture, grid);
+    const Looks row(picture, below);
+    int gaps = 0;
+    int blocks = 0;
+    int open = 0;
+    for (int x = 0; x < grid.columns; ++x) {
+        const int from_empty = field.distance_to(row.at({x, 0}), scene.empty);
+        const int from_stack = field.distance_to(row.at({x, 0}), scene.stack);
+        gaps += from_empty < 16 ? 1 : 0;
+        blocks += from_empty >= 16 && 4 * from_stack < from_empty ? 1 : 0;
+        const bool is_shaft = from_empty < 16 && scene.empty.filled(x, 0);
+        open += is_shaft && line_under(picture, grid, {x, 0}) < 1.3 * line_under(picture, grid, {0, grid.rows - 2}) + 6 ? 1 : 0;
+    }
+    const bool has_sides = has_walls(picture, candidate.well, grid.y(-0.3), grid.y(-0.9));
+    return gaps < grid.columns && (gaps > 0 ? blocks > 0 || open > 1 || (has_sides && gaps < 4) : has_sides && 2 * blocks > grid.columns);
+}
+
+bool overlap(const Rect& one, const Rect& other) {
+    return 4 * one.within(other).size() > std::min(one.size(), other.size());
+}
+
+/// Whether either side is off by more than a cell or so.
+bool is_beside(const Rect& field, const Rect& other) {
+    return 8 * std::max(std::abs(field.x - other.x), std::abs(field.right() - other.right())) > field.width;
+}
+
+/// Near its top, a field is mostly empty.
+bool has_sky(const Picture& picture, const Well& well, int columns) {
+    const double cell = 1.0 * well.width() / columns;
+    return std::ranges::any_of(std::array{4, 8}, [&](int depth) {
+        const Looks looks(picture, {1.0 * well.left.x, well.top() + depth * cell, cell, cell, columns, 3});
+        return std::ranges::any_of(looks.splits(), [](const Split& split) { return count_of(split.filled) <= 12; });
+    });
+}
+
+std::optional<Candidate> best_between(const Picture& picture, const Well& well, const FieldHint& hint) {
+    std::vector<Candidate> rough;
+    for (const Grid& grid : guess_grids(picture, well, hint.columns, hint.rows)) {
+        std::optional<Candidate> candidate = candidate_at(picture, grid, well);
+        if (candidate && candidate->verdict.sharpness >= 0.6) rough.push_back(*candidate);
+    }
+    const auto merit = [&](const Candidate& candidate) { return candidate.merit(hint.rows); };
+    std::ranges::stable_sort(rough, std::greater{}, merit);
+
+    std::optional<Candidate> best;
+    const auto consider = [&](const std::optional<Candidate>& field) {
+        if (!field || !field->is_within_walls() || !field->is_convincing(hint.rows) || (best && merit(*field) <= merit(*best))) return;
+        const auto& [grid, scene] = field->finding;
+        if (!goes_on_below(picture, *field) && !has_floor_inside(picture, field->finding) && has_own_borders(picture, well, grid, scene.stack.height())) best = field;
+    };
+    constexpr int kMostFits = 3;
+    for (int fits = 0; const Candidate& guess : rough) {
+        if (goes_on_below(picture, guess)) continue;
+        consider(guess);
+        const auto& [grid, scene] = guess.finding;
+        if (++fits <= kMostFits) consider(candidate_at(picture, Outline(picture, Looks(picture, grid), scene).fitted(grid), well));
+    }
+    return best;
+}
+
+/// The best reading of each place that has one.
+std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hint) {
+    std::vector<Candidate> fields;
+    for (const Well& well : find_wells(picture, hint.columns, hint.rows)) {
+        const Rect area{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
+        const auto rules_it_out = [&](const Candidate& field) {
+            const Rect taken = field.finding.grid.area();
+            const bool is_sure = field.finding.scene.piece.exists() && field.verdict.sharpness == 1;
+            return is_sure && overlap(taken, area) && is_beside(taken, area);
+        };
+        if (hint.before && (is_beside(*hint.before, area) || fields.size() > 2)) continue;
+        if (std::ranges::any_of(fields, rules_it_out) || !has_sky(picture, well, hint.columns)) continue;
+        if (const std::optional<Candidate> field = best_between(picture, well, hint)) fields.push_back(*field);
+    }
+    std::ranges::stable_sort(fields, std::greater{}, [&](const Candidate& field) { return field.merit(hint.rows); });
+    std::vector<Candidate> apart;
+    for (const Candidate& field : fields) {
+        const auto meets = [&](const Candidate& other) { return overlap(field.finding.grid.area(), other.finding.grid.area()); };
+        if (std::ranges::none_of(apart, meets)) apart.push_back(field);
+    }
+    return apart;
+}
+
+/// The rectangle as it stands, which may be an empty field; or else the field that lies about there.
+std::vector<Candidate> fields_at(const Picture& picture, const FieldHint& hint) {
+    const Rect& area = *hint.area;
+    if (area.within(picture.area) != area) {
+        throw InputError(fmt::format("--field {} is not within the picture, which is {}x{}", rect_text(area),
+                                     picture.area.width, picture.area.height));
+    }
+    const int cell = area.width / hint.columns;
+    if (cell < kSmallestCell) {
+        throw InputError(fmt::format("--field {} leaves {} columns under {} pixels each", rect_text(area), hint.columns, kSmallestCell));
+    }
+    const int square = std::clamp(rounded(1.0 * area.height * hint.columns / area.width), kMinSide, kMaxHeight);
+    for (const int rows : {hint.rows, square, square - 1, std::min(square + 1, kMaxHeight), square - 2}) {
+        const std::optional<Candidate> given = candidate_at(picture, Grid::over(area, hint.columns, rows));
+        if (given && (given->verdict.sharpness >= kSharpEnough || count_of(given->finding.scene.empty) == hint.columns * rows))
+            return {*given};
+    }
+    Picture part(area.grown(cell).within(picture.area));
+    for (int i = 0; Pixel & pixel : part.pixels) {
+        pixel = picture.at(part.area.x + i % part.area.width, part.area.y + i / part.area.width);
+        ++i;
+    }
+    return search_fields(part, hint);
+}
+
+}  // namespace
+
+Finding find_field(const Picture& picture, const FieldHint& hint) {
+    std::vector<Candidate> fields = hint.area ? fields_at(picture, hint) : search_fields(picture, hint);
+    if (fields.empty() && hint.area) {
+        throw InputError(fmt::format("no board {} cells wide can be read at --field {}; check that, and --size",
+                                     hint.columns, rect_text(*hint.area)));
+    }
+    if (fields.empty()) {
+        throw InputError(fmt::format("no field {} cells wide with blocks in it was found; give its place in pixels as "
+                                     "--field X,Y,WxH, or its width by --size", hint.columns));
+    }
+    // Opponents' fields are often shown small, beside one's own, and what is not a field has no piece in it.
+    const auto size = [](const Candidate& field) {
+        return field.finding.grid.area().size() * (field.finding.scene.piece.exists() || field.verdict.lines > 11 ? 4 : 1);
+    };
+    std::ranges::stable_sort(fields, std::greater{}, size);
+    if (fields.size() > 1 && 3 * size(fields[1]) > 2 * size(fields[0])) {
+        throw InputError(fmt::format("there is more than one field; choose --field {} or --field {}",
+                                     rect_text(fields[0].finding.grid.area()), rect_text(fields[1].finding.grid.area())));
+    }
+    const Finding& finding = fields.front().finding;
+    if (!finding.scene.doubt.empty()) throw InputError(fmt::format("{}; take a picture with a piece in the air", finding.scene.doubt));
+    if (fields.front().verdict.faults > 0) {
+        throw InputError(fmt::format("some cells of the field at {} are neither blocks nor empty; take a picture while nothing flashes or covers it",
+                                     rect_text(finding.grid.area())));
+    }
+    return finding;
+}
+
+Rect parse_rect(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ",xX");
+    if (parts.size() != 4) throw InputError(fmt::format("{} is not X,Y,WxH in pixels, such as 70,0,200x400", in_quotes(text)));
+    constexpr int kMost = 100'000;
+    return {parse_int(parts[0], 0, kMost), parse_int(parts[1], 0, kMost), parse_int(parts[2], 1, kMost), parse_int(parts[3], 1, kMost)};
+}
+
+std::string rect_text(const Rect& rect) { return fmt::format("{},{},{}x{}", rect.x, rect.y, rect.width, rect.height); }
+
+}  // namespace minolab::vision

@@ -1,0 +1,196 @@
+#include "experiments/live/vision/grids.hpp"
+
+#include <numeric>
+
+#include "kernels/board.hpp"
+
+namespace minolab::vision {
+namespace {
+
+/// A cell's height over its width. Two letters of a terminal are seldom square.
+constexpr double kFlattest = 0.78;
+constexpr double kTallest = 1.3;
+
+/// For each y, what changes between that row of pixels and the one above.
+class LevelEdges {
+public:
+    LevelEdges(const Picture& picture, const Well& well, int columns, int top, int bottom, int blur)
+        : top_(top), blocks_(bottom - top + 1), across_(bottom - top + 1) {
+        constexpr int kSamples = 5;
+        const double cell = 1.0 * well.width() / columns;
+        std::vector<std::array<int, kMaxWidth>> steps(blocks_.size());
+        for (int column = 0; column < columns; ++column) {
+            std::array<Pixel, kSamples> above{};
+            for (int y = top; y < bottom; ++y) {
+                std::array<int, kSamples> step{};
+                for (int i = 0; i < kSamples; ++i) {
+                    const Pixel pixel = picture.at(static_cast<int>(well.left.x + (column + 0.18 + 0.16 * i) * cell), y);
+                    step[i] = distance(std::exchange(above[i], pixel), pixel);
+                }
+                if (y == top) continue;
+                // The edge of a block is in all five samples, that of a dot in one or two.
+                const int most = *std::ranges::max_element(step);
+                const int sum = std::accumulate(step.begin(), step.end(), 0);
+                const double edge = *std::ranges::min_element(step) + sum / 20.0;
+                blocks_[y - top] += edge * edge;
+                steps[y - top][column] = (most + sum / kSamples) / 2;
+            }
+        }
+        const std::vector<double> sharp = blocks_;
+        for (int y = 0; y < std::ssize(sharp); ++y) {
+            for (int off = 1; off <= blur; ++off)
+                blocks_[y] += (value(sharp, top + y - off) + value(sharp, top + y + off)) * (1 - off / (blur + 1.0));
+        }
+        for (std::size_t y = 1; y + 1 < steps.size(); ++y) {
+            std::array<int, kMaxWidth> near{};
+            for (int x = 0; x < columns; ++x) near[x] = steps[y][x] + (steps[y - 1][x] + steps[y + 1][x]) / 2;
+            std::nth_element(near.begin(), near.begin() + columns / 4, near.begin() + columns);
+            across_[y] = near[columns / 4];
+        }
+    }
+
+    /// Of the edges of blocks, within the blur.
+    double of_blocks(double y) const { return value(blocks_, static_cast<int>(y + 0.5)); }  // NOLINT(bugprone-incorrect-roundings)
+    /// Of a line that crosses most of the well.
+    double across(int y) const { return value(across_, y); }
+
+private:
+    double value(const std::vector<double>& values, int y) const {
+        return y >= top_ && y - top_ < std::ssize(values) ? values[y - top_] : 0;
+    }
+
+    int top_;
+    std::vector<double> blocks_;
+    std::vector<double> across_;
+};
+
+/// Takes the best, then the best of those that are not near it, and so on.
+template <class Guess, class IsNear>
+std::vector<Guess> best_apart(std::vector<std::pair<double, Guess>> scored, std::size_t most, IsNear is_near) {
+    std::vector<Guess> best;
+    while (best.size() < most && !scored.empty()) {
+        best.push_back(std::ranges::max_element(scored, {}, &std::pair<double, Guess>::first)->second);
+        std::erase_if(scored, [&](const auto& one) { return is_near(best.back(), one.second); });
+    }
+    return best;
+}
+
+std::vector<int> guess_floors(const Picture& picture, const Well& well, const LevelEdges& edges, double cell, int rows,
+                              int bottom) {
+    std::vector<std::pair<double, int>> scored;
+    for (int y = well.top() + rounded(std::min(rows - 1, 6) * cell); y <= bottom; ++y) {
+        const double strength = y == picture.area.bottom() ? 30 : edges.across(y);
+        if (strength < 6 || (y < bottom && (strength < edges.across(y - 1) || strength < edges.across(y + 1)))) continue;
+        double likelihood = 1;
+        for (const double end : {1.0 * well.left.bottom, 1.0 * well.right.bottom, well.top() + rows * cell})
+            likelihood += std::abs(y - end) < 0.6 * cell + 8 ? 1 : 0;
+        scored.emplace_back(std::log(strength) / 2 + likelihood, y);
+    }
+    return best_apart(scored, 7, [&](int a, int b) { return std::abs(a - b) < cell / 5; });
+}
+
+/// The floor and the height of a row for which most edges of blocks fall between rows.
+std::vector<Grid> guess_rows(const LevelEdges& edges, Grid grid, int top) {
+    std::vector<std::pair<double, Grid>> scored;
+    const double line = grid.floor;
+    const double step = std::max(1.0, grid.cell_width / 12);
+    const double span = line - top;
+    for (grid.floor = line; grid.floor > line - 0.65 * grid.cell_width; grid.floor -= step) {
+        for (grid.cell_height = kFlattest * grid.cell_width; grid.cell_height < kTallest * grid.cell_width;
+             grid.cell_height += step * grid.cell_width / span) {
+            double score = 0;
+            for (int row = 1; grid.y(row + 0.5) > top; ++row) score += edges.of_blocks(grid.y(row));
+            scored.emplace_back(score, grid);
+        }
+    }
+    const auto is_near = [](const Grid& a, const Grid& b) {
+        return std::abs(a.floor - b.floor) < a.cell_width / 4 && std::abs(a.y(20) - b.y(20)) < a.cell_width / 4;
+    };
+    const double best = std::ranges::max_element(scored, {}, &std::pair<double, Grid>::first)->first;
+    std::erase_if(scored, [&](const auto& one) { return one.first < best / 2; });
+    return best_apart(scored, 2, is_near);
+}
+
+/// The rows beside which both walls stand. A few more than the rules show are allowed, since games differ.
+int rows_between(const Picture& picture, const Well& well, const Grid& grid, int rows) {
+    const int most = std::min(std::max(rows, 20) + 4, kMaxHeight);
+    int count = std::clamp(static_cast<int>((grid.floor - well.top()) / grid.cell_height) - 2, 0, most);
+    const auto is_walled = [&](int row) { return row < most && grid.y(row + 0.7) >= picture.area.y && has_walls(picture, well, grid.y(row + 1), grid.y(row)); };
+    // A dark patch of a texture can hide a wall for a row.
+    while (is_walled(count) || (is_walled(count + 1) && count < rows)) ++count;
+    return count;
+}
+
+}  // namespace
+
+bool has_walls(const Picture& picture, const Well& well, double top, double bottom) {
+    return std::ranges::all_of(std::array{well.left, well.right}, [&](const Wall& wall) {
+        return step_across(picture, wall.x, rounded(top), rounded(bottom)) >= 0.4 * wall.strength;
+    });
+}
+
+std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows) {
+    const double cell = 1.0 * well.width() / columns;
+    // A stack that stands against a wall hides its lower end.
+    const int lowest = std::max({well.left.bottom, well.right.bottom, well.top() + rounded((rows + 1) * cell)});
+    const int bottom = std::min({lowest + rounded(2 * cell), well.top() + rounded(2 * (rows + 4) * cell), picture.area.bottom()});
+    const LevelEdges edges(picture, well, columns, well.top(), bottom, rounded(cell / 12));
+
+    std::vector<Grid> grids;
+    for (const int floor : guess_floors(picture, well, edges, cell, rows, bottom)) {
+        const Grid square{1.0 * well.left.x, 1.0 * floor, cell, cell, columns, 0};
+        std::vector<Grid> levels = guess_rows(edges, square, well.top());
+        levels.push_back(square);
+        for (Grid grid : levels) {
+            // The cells begin at the wall, or within it by as much as a line through the middle of a letter leaves.
+            for (const double margin : {0.0, 0.33}) {
+                const bool is_square = grid.cell_height == grid.cell_width;
+                grid.cell_width = well.width() / (columns + 2 * margin);
+                grid.left = well.left.x + margin * grid.cell_width;
+                if (is_square) grid.cell_height = grid.cell_width;
+                grid.rows = rows_between(picture, well, grid, rows);
+                if (grid.rows >= std::min(rows - 2, 16)) grids.push_back(grid);
+            }
+        }
+    }
+    return grids;
+}
+
+bool has_own_borders(const Picture& picture, const Well& well, const Grid& grid, int stack_height) {
+    // What runs on through a wall is no stack. Some blocks may have the wall's own colour.
+    for (const Wall& wall : {well.left, well.right}) {
+        int open_rows = 0;
+        for (int row = 0; row < grid.rows && wall.strength > 0; ++row) {
+            double step = 0;
+            for (int x = wall.x - rounded(grid.cell_width / 3); x <= wall.x + rounded(grid.cell_width / 3); ++x)
+                step = std::max(step, step_across(picture, x, rounded(grid.y(row + 1)), rounded(grid.y(row))));
+            open_rows += step < std::clamp(wall.strength / 2, 4.0, 12.0) ? 1 : 0;
+        }
+        if (open_rows > 2 + stack_height / 4) return false;
+    }
+    // The sky is taken a row at a time, since the steps of a chequered field change their sign.
+    const auto strength_near = [&](double column) {
+        double best = 0;
+        for (int x = rounded(grid.x(column - 0.15)); x <= rounded(grid.x(column + 0.15)); ++x) {
+            std::vector<double> steps;
+            for (int row = stack_height; row < grid.rows; ++row)
+                steps.push_back(step_across(picture, x, rounded(grid.y(row + 1)), rounded(grid.y(row))));
+            std::ranges::sort(steps);
+            best = std::max(best, steps[steps.size() / 4]);
+        }
+        return best;
+    };
+    std::vector<double> lines;
+    for (int column = 1; column < grid.columns; ++column) lines.push_back(strength_near(column));
+    std::ranges::sort(lines);
+    const double ruling = lines[lines.size() / 2];
+    const auto ends_field = [&](const Wall& wall, int column, int outward) {
+        const double own = std::max(wall.strength, strength_near(column));
+        const bool is_ruling = ruling > 4 && own < 1.5 * ruling;
+        if (is_ruling && strength_near(column + outward) > ruling / 2) return false;
+        return wall.strength == 0 || lines.back() < 1.5 * own + 8 || lines[lines.size() - 3] > lines.back() / 2;
+    };
+    return ends_field(well.left, 0, -1) && ends_field(well.right, grid.columns, 1);
+}
+
+}  // namespace minolab::vision

@@ -1,0 +1,27 @@
+// The pieces that a game shows beside its field.
+#pragma once
+
+#include "experiments/live/vision/field_finder.hpp"
+
+namespace minolab::vision {
+
+struct Preview {
+    Piece piece;
+    Rect area;
+    double scale = 1;  ///< Of its cells, beside the field's.
+    Pixel background{};
+};
+
+struct Previews {
+    std::vector<Preview> next;  ///< In the order in which they come.
+    std::optional<Preview> held;
+};
+
+/// The part of a picture that they are looked for in.
+Rect surroundings(const Grid& grid);
+
+/// A column of pieces is the queue, unless it has all seven, as a table of counts does. A lone piece across the field
+/// from the queue is the held one.
+Previews read_previews(const Picture& picture, const Finding& field);
+
+}  // namespace minolab::vision

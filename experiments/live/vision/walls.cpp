@@ -1,0 +1,126 @@
+#include "experiments/live/vision/walls.hpp"
+
+namespace minolab::vision {
+namespace {
+
+using Step = std::array<int, kChannels>;
+constexpr int kBand = 12;
+
+/// For each x, and each band of rows from the top, the sum of the steps across x.
+std::vector<std::vector<Step>> steps_by_band(const Picture& picture) {
+    const Rect& area = picture.area;
+    std::vector<std::vector<Step>> steps(area.width, std::vector<Step>(area.height / kBand));
+    for (int band = 0; band < area.height / kBand; ++band) {
+        std::vector<Step> sums(area.width);
+        for (int y = band * kBand; y < (band + 1) * kBand; ++y) {
+            const Pixel* const row = &picture.pixels[static_cast<std::size_t>(y) * area.width];
+            for (int x = 0; x < area.width; ++x) {
+                for (int channel = 0; channel < kChannels; ++channel) sums[x][channel] += row[x][channel];
+            }
+        }
+        for (int x = 1; x < area.width; ++x) {
+            for (int channel = 0; channel < kChannels; ++channel)
+                steps[x][band][channel] = sums[x][channel] - sums[x - 1][channel];
+        }
+    }
+    return steps;
+}
+
+struct Stretch {
+    int score = 0;
+    int first = 0;
+    int end = 0;
+    int sign = 0;
+};
+
+/// The stretch of bands in which a step of one sign is most steadily there. Steps are capped, so that a long faint
+/// line beats the side of a bright block. `bands` at a time bridge the gaps of a dashed wall.
+Stretch steadiest_stretch(const std::vector<Step>& steps, int bands) {
+    const int cap = 12 * kBand * bands;
+    const int toll = 4 * kBand * bands;
+    Stretch best;
+    for (int way = 0; way < 2 * kChannels; ++way) {
+        Stretch run{.sign = way < kChannels ? 1 : -1};
+        for (int band = 0; band + bands <= std::ssize(steps); band += bands) {
+            int step = 0;
+            for (int i = band; i < band + bands; ++i) step += run.sign * steps[i][way % kChannels];
+            if (run.score <= 0) run = {0, band, band, run.sign};
+            run.score += std::clamp(step, -cap, cap) - toll;
+            run.end = band + bands;
+            if (run.score > best.score) best = run;
+        }
+    }
+    return best;
+}
+
+std::vector<Wall> find_walls(const Picture& picture, int shortest) {
+    constexpr std::size_t kMostWalls = 300;
+    const Rect& area = picture.area;
+    std::vector<std::pair<int, Wall>> found;
+    int last_sign = 0;
+    for (int x = area.x; const std::vector<Step>& steps : steps_by_band(picture)) {
+        const Stretch fine = steadiest_stretch(steps, 1);
+        const Stretch coarse = steadiest_stretch(steps, 3);
+        const Stretch& stretch = 3 * fine.score >= 2 * coarse.score ? fine : coarse;
+        Wall wall{x++, area.y + stretch.first * kBand, area.y + stretch.end * kBand};
+        if (wall.bottom - wall.top < shortest) continue;
+        wall.strength = step_across(picture, wall.x, wall.top, wall.bottom);
+        // A blurred edge is a step of one sign at several neighbouring x.
+        const bool is_same = !found.empty() && std::exchange(last_sign, stretch.sign) == stretch.sign &&
+                             found.back().second.x == wall.x - 1 && found.back().second.top < wall.bottom &&
+                             wall.top < found.back().second.bottom;
+        const int merit = stretch.score + static_cast<int>(wall.strength) * (wall.bottom - wall.top) / 16;
+        if (!is_same) {
+            found.emplace_back(merit, wall);
+        } else if (merit > found.back().first) {
+            found.back() = {merit, wall};
+        }
+    }
+    std::ranges::stable_sort(found, std::greater{}, &std::pair<int, Wall>::first);
+    std::vector<Wall> walls = {{area.x, area.y, area.bottom()}, {area.right(), area.y, area.bottom()}};
+    for (std::size_t i = 0; i < std::min(found.size(), kMostWalls); ++i) walls.push_back(found[i].second);
+    std::ranges::sort(walls, {}, &Wall::x);
+    return walls;
+}
+
+}  // namespace
+
+double step_across(const Picture& picture, int x, int top, int bottom) {
+    Step sum{};
+    for (int y = top; y < bottom; ++y) {
+        for (int channel = 0; channel < kChannels; ++channel)
+            sum[channel] += picture.at(x, y)[channel] - picture.at(x - 1, y)[channel];
+    }
+    return 1.0 * std::max({std::abs(sum[0]), std::abs(sum[1]), std::abs(sum[2])}) / std::max(bottom - top, 1);
+}
+
+std::vector<Well> find_wells(const Picture& picture, int columns, int rows) {
+    constexpr std::size_t kMostWells = 120;
+    const std::vector<Wall> walls = find_walls(picture, std::min(rows, 8) * kSmallestCell);
+    std::vector<std::pair<double, Well>> found;
+    for (std::size_t left = 0; left < walls.size(); ++left) {
+        for (std::size_t right = left + 1; right < walls.size(); ++right) {
+            const Well well{walls[left], walls[right]};
+            const double cell = 1.0 * well.width() / columns;
+            const double height = well.bottom() - well.top();
+            if (cell < kSmallestCell || height < std::min(rows - 1, 6) * cell) continue;
+            // Walls are about as high as the field, and no stronger line runs between them.
+            const double weaker = std::max(std::min(well.left.strength, well.right.strength), 8.0);
+            const auto is_in_the_way = [&](const Wall& wall) {
+                const int beside = std::min(wall.bottom, well.bottom()) - std::max(wall.top, well.top());
+                return wall.x > well.left.x + cell / 2 && wall.x < well.right.x - cell / 2 && beside > 0.8 * height &&
+                       wall.strength > 0.9 * weaker;
+            };
+            const auto in_the_way = std::count_if(walls.begin() + left, walls.begin() + right, is_in_the_way);
+            const double longer = std::max(well.left.bottom - well.left.top, well.right.bottom - well.right.top);
+            const double misfit = std::abs(std::log(height / (rows * cell))) + std::log(longer / height) / 2;
+            found.emplace_back(misfit + std::log(1.0 + in_the_way) / 4 - std::log(weaker) / 16, well);
+        }
+    }
+    std::ranges::stable_sort(found, {}, &std::pair<double, Well>::first);
+    std::vector<Well> wells;
+    for (std::size_t i = 0; i < std::min(found.size(), kMostWells); ++i) wells.push_back(found[i].second);
+    return wells;
+}
+
+}  // namespace minolab::vision
