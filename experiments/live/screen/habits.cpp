@@ -42,10 +42,9 @@ bool Turning::saw(Move before, int turns, Move after) {
 }
 
 void Gravity::saw(int rows, double seconds) {
-    constexpr double kMemory = 3;
-    const double kept = std::exp(-seconds / kMemory);
-    rows_ = kept * rows_ + rows;
-    seconds_ = kept * seconds_ + seconds;
+    constexpr double kKept = 0.9;
+    rows_ = kKept * rows_ + rows;
+    seconds_ = kKept * seconds_ + seconds;
 }
 
 void KeyPace::landed(int keys, double delay) {

@@ -39,13 +39,14 @@ private:
 
 class Gravity {
 public:
+    /// The piece has just fallen, so long after it did before or was first seen.
     void saw(int rows, double seconds);
     double rows_a_second() const { return rows_ / seconds_; }
 
 private:
     // Sums that fade, so that they follow the levels.
-    double rows_ = 1;
-    double seconds_ = 0.5;
+    double rows_ = 0.2;
+    double seconds_ = 0.1;
 };
 
 class KeyPace {

@@ -18,18 +18,21 @@ void Lookout::find_field() {
 }
 
 void Lookout::keep_field(bool is_lost) {
-    constexpr int kMostRefits = 40;
+    constexpr int kMostRefits = 80;
+    constexpr int kEnoughBlocks = 12;
     const vision::Rect area = window_.area();
     const bool is_resized = area != window_area_;
-    if (!is_resized && !is_lost && (is_pinned_ || hint_.area || ++refits_ > kMostRefits)) return;
+    const bool has_news = !scene_.doubt.empty() || vision::count_of(believed_) >= kEnoughBlocks;
+    if (!is_resized && !is_lost && (is_pinned_ || hint_.area || !has_news || ++refits_ > kMostRefits)) return;
     const vision::Rect part = is_resized ? area : field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
     if (!window_.capture(part, whole_)) return;
     try {
         vision::FieldHint hint = hint_;
         if (!is_resized && !is_lost) hint.before = field_.grid.area();
         const vision::Finding found = vision::find_field(whole_, hint);
-        const bool has_stack = vision::count_of(found.scene.stack) >= 12;
-        if (!found.scene.piece.exists() || (!is_resized && found.scene.stack != believed_ && (is_pinned_ || !has_stack))) return;
+        const bool has_stack = vision::count_of(found.scene.stack) >= kEnoughBlocks;
+        const bool is_as_expected = found.scene.stack == believed_ && (found.scene.piece.exists() || !vision::is_empty(believed_));
+        if (!is_as_expected && !(found.scene.piece.exists() && (is_resized || (has_stack && !is_pinned_)))) return;
         is_pinned_ = has_stack;
         field_ = found;
         window_area_ = area;
@@ -45,6 +48,11 @@ void Lookout::expect(const Board& stack, int busy_rows) {
 }
 
 const Scene& Lookout::look(double seconds) {
+    constexpr double kBetweenRefits = 0.15;
+    if (!scene_.doubt.empty() && window_.now() - refitted_at_ > kBetweenRefits) {
+        keep_field(false);
+        refitted_at_ = window_.now();
+    }
     const Clock::time_point started = Clock::now();
     if (!window_.capture(field_.grid.area(), picture_))
         return scene_ = {.stack = believed_, .piece = {}, .ghost = {}, .doubt = "the field is not on the screen"};

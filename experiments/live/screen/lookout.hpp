@@ -40,6 +40,7 @@ private:
     vision::Finding field_{};
     vision::Rect window_area_;
     int refits_ = 0;
+    double refitted_at_ = 0;
     bool is_pinned_ = false;  ///< Whether a stack has borne the grid out, and not only a piece or two.
     vision::Picture picture_;
     vision::Picture whole_;

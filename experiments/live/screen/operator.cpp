@@ -62,7 +62,7 @@ void Operator::attend() {
         if (state == Window::State::Focused) return;
         if (waited == 0) tell("waiting until the game's window has the focus");
         window_.sleep(0.05);
-        moved_at_ = window_.now();
+        moved_at_ = fell_at_ = window_.now();
         away_ += 0.05;
     }
 }
@@ -108,7 +108,9 @@ bool Operator::look() {
     const double now = window_.now();
     if (now - moved_at_ > kStillness) throw Ended{Ending::GameOver};
     if (!seen.exists() || !piece_.exists() || seen.piece() != piece_.piece() || seen.y() > piece_.y() + 3) return false;
-    if (seen.shape_index() == piece_.shape_index() && !is_pushed_) controls_.gravity.saw(std::max(piece_.y() - seen.y(), 0), now - seen_at_);
+    const bool has_fallen = seen.shape_index() == piece_.shape_index() && seen.y() < piece_.y();
+    if (has_fallen && !is_pushed_) controls_.gravity.saw(piece_.y() - seen.y(), now - fell_at_);
+    if (has_fallen) fell_at_ = now;
     if (seen != piece_) {
         moved_at_ = now;
         is_pushed_ = false;
@@ -132,7 +134,7 @@ void Operator::push_down() {
     const Board shown = scene.piece.exists() ? vision::set_of(scene.piece) : scene.clipped;
     const double since = window_.now() - pushed_at_;
     if (shown == pushed_ && since < controls_.pace.delay() + 0.02) return;
-    if (since < controls_.pace.patience()) controls_.pace.pushed(shown != pushed_);
+    if (since < controls_.pace.patience() && !vision::is_empty(pushed_)) controls_.pace.pushed(shown != pushed_);
     pushed_ = shown;
     if (send(Input::Down)) pushed_at_ = window_.now();
 }
@@ -141,6 +143,7 @@ void Operator::await_piece(const std::optional<Dropped>& dropped) {
     piece_ = {};
     double pressed_at = moved_at_ = window_.now();
     double searched_at = pressed_at;
+    double settled_at = pressed_at;
     bool has_gone = !dropped;
     int presses = 1;
     for (Move last; true;) {
@@ -169,11 +172,13 @@ void Operator::await_piece(const std::optional<Dropped>& dropped) {
         const bool is_steady = piece.exists() && last.exists() && vision::at_row(piece, last.y()) == last;
         if (piece.exists() && (scene.doubt.empty() || is_steady)) {
             piece_ = piece;
-            seen_at_ = moved_at_ = now;
+            seen_at_ = moved_at_ = fell_at_ = now;
             return;
         }
         last = piece;
-        if (!vision::is_empty(scene.clipped) && now - pressed_at > controls_.pace.delay()) push_down();
+        // A piece may begin above the top, in part or altogether.
+        if (!scene.doubt.empty()) settled_at = now;
+        if (vision::is_empty(scene.clipped) ? now - settled_at > 0.25 : now - pressed_at > controls_.pace.delay()) push_down();
         if (now - searched_at > kStillness / 3) {
             lookout_.keep_field(true);
             searched_at = window_.now();
@@ -306,7 +311,7 @@ Operator::Dropped Operator::steer() {
             push_down();
         } else {
             const bool has_landed = follow(burst);
-            if (ledger_.pieces() == 0) lookout_.keep_field(false);
+            
  corrections_ += has_landed ? 0 : 1;
             if (!has_landed || corrected_at >= 0) corrected_at = window_.now();
         }

@@ -76,6 +76,7 @@ private:
     Move piece_;       ///< Where it was last seen.
     double seen_at_ = 0;
     double moved_at_ = 0;
+    double fell_at_ = 0;
     bool is_pushed_ = false;  ///< Whether `down` has moved it since, and not gravity alone.
     double pushed_at_ = 0;
     Board pushed_;  ///< What showed of the piece then.

@@ -16,13 +16,15 @@ struct Candidate {
     Finding finding;
     Outline::Verdict verdict;
     Well well{};
+    /// Its floor is too high. It is no reading, but nothing that explains much less is one either.
+    bool is_cut_short = false;
 
     /// A floor that is too high explains less of the picture. Where there are few blocks, many grids explain as much:
     /// then square cells are likelier, and the usual number of rows.
     double merit(int rows) const {
         const Grid& grid = finding.grid;
-        const double oddness = 2 * std::min(squash(), 0.08) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
-        return verdict.length * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
+        const double oddness = std::min(squash(), 0.12) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
+        return (is_cut_short ? 0.7 : 1) * verdict.length * verdict.quality * verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
     }
     double squash() const { return std::abs(std::log(finding.grid.cell_height / finding.grid.cell_width)); }
 
@@ -32,12 +34,12 @@ struct Candidate {
     }
 
     /// Whether so much fits that it is hardly chance: any panel has walls, and any corner lies on some grid.
-    bool is_convincing(int rows) const {
+    bool is_convincing(const FieldHint& hint) const {
         const auto& [grid, scene] = finding;
         const int walls = (well.left.strength > 0 ? 1 : 0) + (well.right.strength > 0 ? 1 : 0);
-        const bool has_usual_shape = squash() < 0.03 && grid.rows == rows && walls != 1;
+        const bool has_usual_shape = squash() < 0.03 && grid.rows == hint.rows && walls != 1;
         const int points = verdict.lines + (scene.piece.exists() ? 5 : 0) + (has_usual_shape ? 7 : 0) - (walls == 1 ? 3 : 0);
-        return verdict.sharpness >= kSharpEnough && !verdict.is_halved && points >= 9 && scene.stack.height() < grid.rows - 1;
+        return verdict.sharpness >= kSharpEnough && !verdict.is_halved && (points >= 9 || hint.before) && scene.stack.height() < grid.rows - 1;
     }
 };
 
@@ -61,44 +63,59 @@ int line_under(const Picture& picture, const Grid& grid, Cell cell) {
     return most;
 }
 
+/// How strong that edge usually is in the sky.
+int ruling_of(const Picture& picture, const Grid& grid) {
+    std::vector<int> lines;
+    for (int x = 0; x < grid.columns; ++x) {
+        for (const int depth : {2, 5}) lines.push_back(line_under(picture, grid, {x, std::max(grid.rows - depth, 1)}));
+    }
+    std::ranges::sort(lines);
+    return lines[3 * lines.size() / 5];
+}
+
 /// Whether a thin line, which the looks of cells ignore, crosses the empty cells of a low row.
 bool has_floor_inside(const Picture& picture, const Finding& finding) {
     const auto& [grid, scene] = finding;
+    const int ruling = ruling_of(picture, grid);
     for (int row = 1; row < 6; ++row) {
         int open = 0;
         int crossed = 0;
         for (int x = 0; x < grid.columns; ++x) {
             if (!scene.empty.filled(x, row) || !scene.empty.filled(x, row - 1)) continue;
             ++open;
-            crossed += line_under(picture, grid, {x, row}) > 2 * line_under(picture, grid, {x % 2, grid.rows - 2}) + 30 ? 1 : 0;
+            crossed += line_under(picture, grid, {x, row}) > 2 * ruling + 30 ? 1 : 0;
         }
         if (open > 4 && crossed >= open - 1) return true;
     }
     return false;
 }
 
-/// Whether the row under the floor is one more row of the field, with its blocks and its gaps.
+/// Whether the row under the floor is one more row of the field, with its blocks and its gaps. Full rows, which may be
+/// flashing, are passed over.
 bool goes_on_below(const Picture& picture, const Candidate& candidate) {
     const auto& [grid, scene] = candidate.finding;
-    if (grid.y(-0.8) > picture.area.bottom()) return false;
-    Grid below = grid;
-    below.floor = grid.y(-1);
-    below.rows = 1;
     const Looks field(picture, grid);
-    const Looks row(picture, below);
-    int gaps = 0;
-    int blocks = 0;
-    int open = 0;
-    for (int x = 0; x < grid.columns; ++x) {
-        const int from_empty = field.distance_to(row.at({x, 0}), scene.empty);
-        const int from_stack = field.distance_to(row.at({x, 0}), scene.stack);
-        gaps += from_empty < 16 ? 1 : 0;
-        blocks += from_empty >= 16 && 4 * from_stack < from_empty ? 1 : 0;
-        const bool is_shaft = from_empty < 16 && scene.empty.filled(x, 0);
-        open += is_shaft && line_under(picture, grid, {x, 0}) < 1.3 * line_under(picture, grid, {0, grid.rows - 2}) + 6 ? 1 : 0;
+    const int ruling = ruling_of(picture, grid);
+    for (int y = -1; y >= -5 && grid.y(y + 0.2) <= picture.area.bottom(); --y) {
+        const Looks row(picture, {grid.left, grid.y(y), grid.cell_width, grid.cell_height, grid.columns, 1});
+        int gaps = 0;
+        int blocks = 0;
+        int shafts = 0;
+        for (int x = 0; x < grid.columns; ++x) {
+            const int from_empty = field.distance_to(row.at({x, 0}), scene.empty);
+            const bool is_gap = from_empty < 16;
+            gaps += is_gap ? 1 : 0;
+            blocks += !is_gap && 4 * field.distance_to(row.at({x, 0}), scene.stack) < from_empty ? 1 : 0;
+            shafts += is_gap && scene.empty.filled(x, 0) && line_under(picture, grid, {x, 0}) < 1.3 * ruling + 6 ? 1 : 0;
+        }
+        const bool has_sides = has_walls(picture, candidate.well, grid.y(y + 0.7), grid.y(y + 0.1));
+        if (gaps == grid.columns) return false;
+        if (gaps > 0) return y == -1 ? blocks > 0 || shafts > 1 || (has_sides && gaps < 4) : has_sides && (blocks > 0 || gaps < 4);
+        const Looks corner(picture, {grid.x(-1), grid.y(y), grid.cell_width, grid.cell_height, 2, 1});
+        if (!has_sides || distance(corner.at({0, 0}).mean, corner.at({1, 0}).mean) < 24) return false;
+        if (2 * blocks > grid.columns) return true;
     }
-    const bool has_sides = has_walls(picture, candidate.well, grid.y(-0.3), grid.y(-0.9));
-    return gaps < grid.columns && (gaps > 0 ? blocks > 0 || open > 1 || (has_sides && gaps < 4) : has_sides && 2 * blocks > grid.columns);
+    return false;
 }
 
 bool overlap(const Rect& one, const Rect& other) {
@@ -129,15 +146,17 @@ std::optional<Candidate> best_between(const Picture& picture, const Well& well, 
     std::ranges::stable_sort(rough, std::greater{}, merit);
 
     std::optional<Candidate> best;
-    const auto consider = [&](const std::optional<Candidate>& field) {
-        if (!field || !field->is_within_walls() || !field->is_convincing(hint.rows) || (best && merit(*field) <= merit(*best))) return;
+    const auto consider = [&](std::optional<Candidate> field) {
+        if (!field || !field->is_within_walls() || !field->is_convincing(hint) || (best && merit(*field) <= merit(*best))) return;
         const auto& [grid, scene] = field->finding;
-        if (!goes_on_below(picture, *field) && !has_floor_inside(picture, field->finding) && has_own_borders(picture, well, grid, scene.stack.height())) best = field;
+        if (has_floor_inside(picture, field->finding) || !has_own_borders(picture, well, grid, scene.stack.height())) return;
+        field->is_cut_short = goes_on_below(picture, *field);
+        if (!best || merit(*field) > merit(*best)) best = field;
     };
     constexpr int kMostFits = 3;
     for (int fits = 0; const Candidate& guess : rough) {
+ consider(guess);
         if (goes_on_below(picture, guess)) continue;
-        consider(guess);
         const auto& [grid, scene] = guess.finding;
         if (++fits <= kMostFits) consider(candidate_at(picture, Outline(picture, Looks(picture, grid), scene).fitted(grid), well));
     }
@@ -151,7 +170,7 @@ std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hi
         const Rect area{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
         const auto rules_it_out = [&](const Candidate& field) {
             const Rect taken = field.finding.grid.area();
-            const bool is_sure = field.finding.scene.piece.exists() && field.verdict.sharpness == 1;
+            const bool is_sure = !field.is_cut_short && field.finding.scene.piece.exists() && field.verdict.sharpness == 1;
             return is_sure && overlap(taken, area) && is_beside(taken, area);
         };
         if (hint.before && (is_beside(*hint.before, area) || fields.size() > 2)) continue;
@@ -164,6 +183,7 @@ std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hi
         const auto meets = [&](const Candidate& other) { return overlap(field.finding.grid.area(), other.finding.grid.area()); };
         if (std::ranges::none_of(apart, meets)) apart.push_back(field);
     }
+    std::erase_if(apart, [](const Candidate& field) { return field.is_cut_short; });
     return apart;
 }
 

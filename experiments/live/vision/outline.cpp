@@ -57,6 +57,7 @@ double Outline::ink(const Grid& grid, const Side& side, double from, double to) 
 Outline::Verdict Outline::judge(const Grid& grid) const {
     Verdict verdict;
     int sharp = 0;
+    double most = 0;
     
     Column upright = 0;
     Column level = 0;
@@ -71,6 +72,7 @@ Outline::Verdict Outline::judge(const Grid& grid) const {
         sharp += is_sharp ? 1 : 0;
  verdict.faults += (inside < 0.15 * whole && side.contrast > 60) || outside > 0.8 * whole || ink(grid, side, 0.1, 0.9) > 0.55 * whole ? 1 : 0;
         const double weight = std::min(side.contrast, 80) / 80.0 * (side.outward.x != 0 ? grid.cell_height : grid.cell_width) * (side.is_falling && slip_ != 0 ? 0.95 : 1);
+        most += weight;
         for (std::size_t i = 0; i < insets_.size(); ++i)
             fits[i] += weight * (is_sharp ? std::min(step_at(grid, side, insets_[i]) / std::max(whole, 0.1), 1.0) : -1);
         if (side.outward.x != 0) upright |= Column{1} << (side.cell.x + (side.outward.x > 0 ? 1 : 0));
@@ -80,6 +82,7 @@ Outline::Verdict Outline::judge(const Grid& grid) const {
     const auto skips_lines = [](Column lines) { return (lines & kEven) == 0 || (lines & ~kEven) == 0; };
     verdict.sharpness = 1.0 * sharp / std::max<std::size_t>(sides_.size(), 1);
     verdict.length = *std::ranges::max_element(fits);
+    verdict.quality = most > 0 ? std::max(verdict.length / most, 0.0) : 0;
     verdict.lines = std::popcount(upright) + std::popcount(level);
     verdict.is_halved = verdict.lines > 4 && skips_lines(upright) && skips_lines(level);
     return verdict;

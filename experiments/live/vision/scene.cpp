@@ -33,10 +33,12 @@ SceneReader::SceneReader(const Picture& picture, const Grid& grid)
     for (Split& split : splits_) leave_out_cursor(split);
 }
 
+Pixel SceneReader::background_of(const Split& split) const { return looks_.at(list_of(empty_in(split)).front()).mean; }
+
 /// A terminal's cursor fills half a cell, and looks like no other.
 void SceneReader::leave_out_cursor(Split& split) const {
     const Board empty = empty_in(split);
-    const Pixel background = looks_.at(list_of(empty).front()).mean;
+    const Pixel background = background_of(split);
     for (const Cell cell : list_of(split.filled)) {
         if (looks_.at(cell).beyond(background) > split.noise) continue;
         Board others = split.filled;
@@ -263,7 +265,7 @@ Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
             if (!piece.exists() && count_of(cells) <= 8) piece = piece_of(cells = block_at(split, top, cells));
             if (piece.exists() && can_fall(piece, stack)) {
                 scene.piece = piece;
-            } else if (top.y == rows - 1 && count_of(cells) <= 6 && std::countr_zero(cells.used_rows()) >= busy_rows) {
+            } else if (top.y >= rows - 2 && count_of(cells) <= 6 && std::countr_zero(cells.used_rows()) >= busy_rows) {
                 scene.clipped = cells;
             } else {
                 continue;
@@ -278,7 +280,9 @@ Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
                 rest = rest - set_of(ghost);
             }
         }
-        if (is_empty(rest) && is_empty(stack - split.filled)) return scene;
+        // One cell that is partly background is a cursor or a spark.
+        const bool is_stray = count_of(rest) == 1 && looks_.at(list_of(rest).front()).beyond(background_of(split)) <= split.noise;
+        if ((is_empty(rest) || is_stray) && is_empty(stack - split.filled)) return scene;
         if (!unsure.piece.exists() && scene.piece.exists() && scene.piece.y() >= busy_rows) unsure.piece = scene.piece;
         if (is_empty(unsure.clipped)) unsure.clipped = scene.clipped;
     }

@@ -41,6 +41,7 @@ private:
     Move ghost_of(const Split& split, Move piece, const Board& others) const;
     Board block_at(const Split& split, Cell cell, const Board& cells) const;
     Board empty_in(const Split& split) const { return looks_.all() - split.filled - split.cursor; }
+    Pixel background_of(const Split& split) const;
     int contrast(const Split& split, Cell cell) const;
     int tolerance(const Split& split, Cell cell) const;
     bool is_hollow(const Split& split, Cell cell) const;
