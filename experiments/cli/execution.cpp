@@ -34,9 +34,11 @@ MachineRequest machine_request(const Arguments& arguments) {
     return request;
 }
 
-Json configure(const Command& command, Arguments arguments) {
-    if (!command.live_rules.empty() && !arguments.has("rules")) arguments["rules"] = {command.live_rules};
-    Json config = command.setups == Setups::One ? resolve_setups(arguments).front().to_config() : Json::object();
+Json configure(const Command& command, const Arguments& arguments) {
+    Json config = Json::object();
+    if (command.setups == Setups::One) {
+        config = (command.live_rules.empty() ? resolve_setups(arguments).front() : resolve_setup_under(arguments, command.live_rules)).to_config();
+    }
     for (const Flag& flag : command.flags) {
         if (flag.parse == nullptr) continue;
         const std::string text = arguments.find(flag.name).value_or(flag.fallback);

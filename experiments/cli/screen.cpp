@@ -12,6 +12,7 @@
 #include "experiments/live/screen/operator.hpp"
 #include "experiments/live/vision/picture_file.hpp"
 #include "experiments/system/progress.hpp"
+#include "experiments/cli/setups.hpp"
 
 namespace minolab::commands::screen {
 namespace {
@@ -42,7 +43,11 @@ void configure(const Arguments& arguments, Json& config) {
     if (config["window"].is_null()) throw InputError("screen needs --window TITLE, or a part of the title");
     if (config["keys"].is_null()) config["keys"] = keys_flag("left=Left,right=Right,turn=Up,drop=space");
     if (arguments.has("frame") && !vision::has_picture_files()) at_place("--frame", [] { return vision::encode_picture({}); });
-    config.update(fitted_to_screen(Setup::from_config(config), parse_keys(config["keys"].get<std::string>())).to_config());
+    // A bot's weights need the points of its own rules, but few games have another board than the classic one.
+    const Setup own = resolve_setups(arguments).front();
+    const Setup classic = Setup::from_config(config);
+    const bool fits = own.rules.field.width == classic.rules.field.width && own.rules.field.height >= classic.rules.field.height;
+    config.update(fitted_to_screen(fits ? own : classic, parse_keys(config["keys"].get<std::string>())).to_config());
 }
 
 /// A failure here must not lose the result.

@@ -104,7 +104,9 @@ bool Operator::look() {
     attend();
     // An animation may show a wrong stack for a good while, and only a clear begins one.
     const bool can_wait = has_cleared_ && (!piece_.exists() || seconds_left() > 0.2);
-    const Move seen = lookout_.look(can_wait ? kLongestWait / 2 : 0.06).piece;
+    const vision::Scene& scene = lookout_.look(can_wait ? kLongestWait / 2 : 0.06);
+    const bool has_touched_down = !scene.piece.exists() && scene.resting.exists() && piece_.exists() && scene.resting.y() >= piece_.y() - 2;
+    const Move seen = has_touched_down ? scene.resting : scene.piece;
     const double now = window_.now();
     if (now - moved_at_ > kStillness) throw Ended{Ending::GameOver};
     if (!seen.exists() || !piece_.exists() || seen.piece() != piece_.piece() || seen.y() > piece_.y() + 3) return false;
@@ -304,7 +306,8 @@ Operator::Dropped Operator::steer() {
         if (burst.size() == 0) {
             // Keys that were taken for lost may only be late.
             if (is_settled && window_.now() - corrected_at >= controls_.pace.patience() / 2) {
-                send(Input::HardDrop);
+                // A piece at rest may have locked already, and the key would drop the next.
+                if (scene.piece.exists()) send(Input::HardDrop);
                 break;
             }
         } else if (burst.turns != 0 && scene.rows - piece_.y() - piece_.shape().height() < headroom_[piece_.shape_index()]) {

@@ -112,8 +112,8 @@ bool goes_on_below(const Picture& picture, const Candidate& candidate) {
         if (gaps == grid.columns) return false;
         if (gaps > 0) return y == -1 ? blocks > 0 || shafts > 1 || (has_sides && gaps < 4) : has_sides && (blocks > 0 || gaps < 4);
         const Looks corner(picture, {grid.x(-1), grid.y(y), grid.cell_width, grid.cell_height, 2, 1});
-        if (!has_sides || distance(corner.at({0, 0}).mean, corner.at({1, 0}).mean) < 24) return false;
-        if (2 * blocks > grid.columns) return true;
+        if (distance(corner.at({0, 0}).mean, corner.at({1, 0}).mean) < 24) return false;
+        if (has_sides && 2 * blocks > grid.columns) return true;
     }
     return false;
 }
@@ -149,7 +149,11 @@ std::optional<Candidate> best_between(const Picture& picture, const Well& well, 
     const auto consider = [&](std::optional<Candidate> field) {
         if (!field || !field->is_within_walls() || !field->is_convincing(hint) || (best && merit(*field) <= merit(*best))) return;
         const auto& [grid, scene] = field->finding;
-        if (has_floor_inside(picture, field->finding) || !has_own_borders(picture, well, grid, scene.stack.height())) return;
+        // A margin would put a ruled field's lines out of step with the grid's.
+        const Grid flush{1.0 * well.left.x, grid.floor, 1.0 * well.width() / grid.columns, grid.cell_height, grid.columns, grid.rows};
+        if (has_floor_inside(picture, field->finding) || !has_own_borders(picture, well, grid, scene.stack.height()) ||
+            !has_own_borders(picture, well, flush, scene.stack.height()))
+            return;
         field->is_cut_short = goes_on_below(picture, *field);
         if (!best || merit(*field) > merit(*best)) best = field;
     };

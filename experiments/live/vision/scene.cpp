@@ -265,6 +265,8 @@ Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
             if (!piece.exists() && count_of(cells) <= 8) piece = piece_of(cells = block_at(split, top, cells));
             if (piece.exists() && can_fall(piece, stack)) {
                 scene.piece = piece;
+            } else if (piece.exists() && !scene.resting.exists()) {
+                scene.resting = piece;
             } else if (top.y >= rows - 2 && count_of(cells) <= 6 && std::countr_zero(cells.used_rows()) >= busy_rows) {
                 scene.clipped = cells;
             } else {

@@ -12,6 +12,7 @@ struct Scene {
     Move piece;  ///< Does not exist unless the whole of one is in the air.
     Move ghost;
     Board clipped{};  ///< What shows of a piece that sticks out of the top.
+    Move resting{};   ///< In a game under way: a piece that lies on the expected stack, or its ghost.
     Board empty{};    ///< The cells that show the background.
     int rows = 0;     ///< Those of the grid that are under any ceiling.
     /// Why this reading may be wrong; empty if there is no reason.

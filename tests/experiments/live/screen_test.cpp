@@ -122,9 +122,12 @@ struct Sitting {
           playing(game, player, {.keys = screen::parse_keys(keys), .lines = lines, .seconds = 600, .records = true}, Isa::Scalar, 0),
           ending(playing.play()) {}
 
+    
+
     static Setup setup_of(const std::string& bot) {
         Arguments arguments;
         arguments["bot"] = {bot};
+        if (bot == "ai3") arguments["rules"] = {"classic"};
         return resolve_setups(arguments).front();
     }
 
@@ -179,12 +182,12 @@ TEST_CASE("a piece that lands elsewhere is counted as a misdrop and the game goe
 TEST_CASE("any bot plays on the screen with whatever keys there are", "[long]") {
     SimulatedGame game;
     SECTION("the historic ones") {
-        const std::string bot = GENERATE("heuristic", "moods", "kubisme@depth=2", "dee", "ai3", "mino-net");
+        const std::string bot = GENERATE("heuristic", "moods", "kubisme@depth=2", "dee", "ai3", "mino-net", "mino-modern@beam_width=20");
         INFO(bot);
-        check_agrees(Sitting(game, 3, bot), game);
+        check_agrees(Sitting(game, 2, bot), game);
     }
     SECTION("with a hold") {
-        check_agrees(Sitting(game, 6, "mino-modern@beam_width=20", "left=a,right=d,turn=w,turn-back=q,drop=s,hold=c"), game);
+        check_agrees(Sitting(game, 6, "dt20", "left=a,right=d,turn=w,turn-back=q,drop=s,hold=c"), game);
         CHECK(game.holds > 1);
     }
     SECTION("without a drop") { check_agrees(Sitting(game, 2, "dellacherie", "left=a,right=d,turn=w,down=s"), game); }

@@ -103,7 +103,7 @@ TEST_CASE("a picture without one clear field is refused", "[long]") {
         picture = paint(skin, usual_frame());
         CHECK(find_field(picture, {.columns = 12}).scene.stack == usual_frame().stack);
     }
-    CHECK_THROWS_AS(FAIL_CHECK(vision::rect_text(find_field(picture, {}).grid.area())), InputError);
+    CHECK_THROWS_AS(find_field(picture, {}), InputError);
 }
 
 TEST_CASE("every command that takes a board takes a screenshot", "[long]") {
