@@ -63,7 +63,6 @@ const Scene& Lookout::look(double seconds) {
     } else {
         weigh_surprise(reader, seconds);
     }
-    if (getenv("D")) { using namespace vision; static std::string last; auto tx=[](const Board& b){std::string t; for(int y=b.height()-1;y>=0;--y){for(int x=0;x<10;++x)t+=b.filled(x,y)?'#':'.'; t+='/';} return t;}; std::string t = scene_.piece.exists() ? std::string(1,letter_of(scene_.piece.piece()))+std::to_string(scene_.piece.orientation())+" x"+std::to_string(scene_.piece.x())+" y"+std::to_string(scene_.piece.y()) : vision::is_empty(scene_.clipped)?"-":"clip"; if (believed_!=expected_) t+=" ADOPTED"; if(!scene_.doubt.empty()) { auto sp=reader.looks().splits(); t+=" doubt"; for (size_t i=0;i<sp.size()&&i<2;++i) t+=" [n"+std::to_string(sp[i].noise)+" g"+std::to_string(sp[i].gap)+" +"+tx(vision::rows_below(sp[i].filled-believed_,believed_.height()+4))+" ("+std::to_string(vision::count_of(sp[i].filled-believed_))+") -"+tx(believed_-sp[i].filled)+"]";} if (t!=last) printf("%.3f %s\n",window_.now(),t.c_str()); last=t; }//DEBUG
     ++frames_;
     seconds_reading_ += seconds_since(started);
     return scene_;

@@ -125,7 +125,6 @@ bool Operator::look() {
 bool Operator::send(Input input) {
     const KeyPace& pace = controls_.pace;
     if (!errand_.keys.contains(input) || !window_.tap(input, input == Input::Down ? pace.push() : pace.stroke())) return false;
-    if (getenv("D")) printf("%.3f key %s\n", window_.now(), std::string(name_of(input)).c_str());//DEBUG
     is_pushed_ |= input == Input::Down;
     return true;
 }
@@ -320,7 +319,6 @@ Operator::Dropped Operator::steer() {
         }
     }
 
-if (getenv("D")) printf("%.3f END piece x%d goal x%d misdrops %lu\n", window_.now(), piece_.x(), goal.x(), ledger_.misdrops());//DEBUG
     const Move landing = vision::fallen(piece_, planned_on);
     ledger_.settle(planned_on);
     const std::uint64_t lines = ledger_.lines();
