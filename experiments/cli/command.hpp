@@ -50,6 +50,8 @@ struct Command {
     /// Set if it takes a checkpoint: the keys of its configuration that may change when a run is resumed, such as
     /// `lines` or `bot_file/rules`.
     std::vector<std::string> may_change{};
+    /// What an experiment's state tells of those keys, for a checkpoint from before they were saved. Null if nothing.
+    Json (*target_in)(const Json& state) = nullptr;
     bool tries_every_machine = false;  ///< Takes no --threads or --isa.
     bool is_a_page = false;            ///< Has an --out of its own, which is not the JSON, and takes no --report.
     /// Set if it plays against other software: the rules of that game, which take the place of the bot's own. Such a
@@ -75,6 +77,15 @@ struct Command {
 };
 
 std::span<const Command> all_commands();
+
+/// Null if there is none of just this name.
+const Command* command_named(std::string_view name);
+
+/// Checks each option of a saved configuration as the command line would have, and gives one that is missing its
+/// default.
+Json checked_config(const Command& command, Json config);
+/// The rows that --csv prints.
+Json csv_rows_of(const Command& command, const Json& result);
 
 // The parsers that many flags share.
 Json count_flag(std::string_view text);

@@ -21,9 +21,10 @@ std::vector<FlagGroup> flag_groups(const Command& command) {
         if (command.setups != Setups::GameOnly) groups.push_back({"The bot" + note, bot_flags(), is_grid});
     }
     if (!command.may_change.empty()) {
-        groups.push_back({"Long runs",
-                          {{"checkpoint", "FILE", "save progress here, and resume from it when run again"},
-                           {"checkpoint_every", "T", "how often to save (default: 10s)"}}});
+        groups.push_back(
+            {"Long runs",
+             {{"checkpoint", "FILE", "save progress here, for `status` and `resume`; the same command also goes on"},
+              {"checkpoint_every", "T", "how often to save (default: 10s)"}}});
     }
     if (!command.tries_every_machine) {
         groups.push_back({"The machine",

@@ -16,6 +16,7 @@
 #include "experiments/system/machine.hpp"
 #include "experiments/system/signals.hpp"
 #include "reports/report.hpp"
+#include "reports/text/text.hpp"
 
 namespace minolab {
 namespace {
@@ -72,19 +73,9 @@ void check_outputs(const Arguments& arguments) {
     }
 }
 
-/// The result's own plain values.
-Json single_row(const Json& result) {
-    Json row;
-    for (const auto& member : result.items()) {
-        const bool is_plain = member.value().is_primitive() || member.key().ends_with("interval");
-        if (is_plain && member.key() != "format" && member.key() != "command") row[member.key()] = member.value();
-    }
-    return Json::array({row});
-}
-
 std::string present(const Command& command, const Arguments& arguments, const Json& result) {
     if (arguments.has("json")) return to_text(result);
-    if (arguments.has("csv")) return csv_text((command.csv_rows != nullptr ? command.csv_rows : single_row)(result));
+    if (arguments.has("csv")) return csv_text(csv_rows_of(command, result));
     const bool needs_no_note = result["repeatable"] || !command.live_rules.empty();
     return printable_lines(command.text(result)) +
            (needs_no_note ? "" : "With --move-time or an outside bot, this result will not repeat exactly.\n");
@@ -109,6 +100,17 @@ bool deliver(const Command& command, const Arguments& arguments, Json result, co
     if (!command.is_a_page) save("out", json);
     show(present(command, arguments, result), result);
     return is_delivered;
+}
+
+/// A checkpoint names no file to write and may start no program unasked, so those options are given again.
+std::string resume_line(const std::string& checkpoint, const Arguments& arguments, bool has_outside_bot) {
+    std::vector<std::string> words = {"minolab", "resume",
+                                      checkpoint.starts_with('-') ? "./" + checkpoint : checkpoint};
+    if (has_outside_bot) words.emplace_back("--allow-commands");
+    for (const char* name : {"out", "out_bot", "record", "record_games", "report"}) {
+        if (const auto value = arguments.find(name)) words.insert(words.end(), {flag_named(name), *value});
+    }
+    return reports::shell_line(words);
 }
 
 ExitStatus perform(const Command& command, const Arguments& arguments, Isa isa, int threads) {
@@ -142,11 +144,14 @@ ExitStatus run_command(const std::vector<std::string>& words, const Cluster* clu
     Session session(arguments, isa, workers, words);
     Json result;
     with_threads(request.threads_here(cluster), [&] { result = session.execute(command, config); });
+    const bool has_outside_bot = !commands_in(result["config"]).empty();
     const bool is_delivered = deliver(command, arguments, std::move(result), show);
     if (!was_interrupted()) return is_delivered && !session.has_failed() ? kDone : kFailed;
-    const bool can_resume = arguments.has("checkpoint") && !session.has_failed();
-    tell(fmt::format("interrupted; the result covers the work done{}",
-                     can_resume ? ", and the same command resumes it" : ""));
+    std::string message = "interrupted; the result covers the work done";
+    if (session.checkpoint_path() && !session.has_failed())
+        message +=
+            fmt::format(", and `{}` goes on", resume_line(*session.checkpoint_path(), arguments, has_outside_bot));
+    tell(message);
     return kInterrupted;
 }
 

@@ -83,7 +83,7 @@ Flag precision_flag(const std::string& help) {
 }
 
 Flag keep_deaths_flag() {
-    return {"keep_deaths", "N", "keep the last moves before the first N deaths, in the JSON (default: 100)",
+    return {"keep_deaths", "N", "keep the first N deaths, each from its last calm board (default: 100)",
             [](std::string_view text) { return Json(parse_count(text, 0, 10'000)); }, "100"};
 }
 

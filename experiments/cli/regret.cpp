@@ -112,7 +112,7 @@ Json run(Json& config, Session& session) {
     const bool is_exact = plans.front().is_exact();
     Json result = {
         {"judge", names_in(config["panels"], "judge_name")},
-        {"unit", is_exact ? "lines" : "the judge's weight units"},
+        {"unit", unit_of_judge(plans.front().judge)},
         {"caveat", is_exact ? Json() : Json("This judge is not optimal, and favours bots that are like itself.")},
         {"played_by", names_in(config["panels"], "played_by_name")}};
     result.update(labelled_rows(rows, found["rows"]));

@@ -17,6 +17,8 @@ constexpr std::array kUnrepeatableKeys = {"config",
                                           "machine",
                                           "seconds",
                                           "interrupted",
+                                          "running",
+                                          "checkpoint",
                                           "isa",
                                           "isas",
                                           "threads",
@@ -66,6 +68,19 @@ void drop_corrected(Json& json, std::string_view key) {
     }
 }
 
+/// A death that version 0.1.0 recorded, or began to, starts at another move. The moves that both have are compared.
+void keep_common_moves(Json& saved, Json& fresh) {
+    for (std::size_t i = 0; saved.is_array() && i < std::min(saved.size(), fresh.size()); ++i) {
+        if (!saved[i].contains("steps") || saved[i].value("from_calm", Json()) == true) continue;
+        saved[i].erase("from_calm");
+        Json& then = saved[i]["steps"];
+        Json& now = fresh[i]["steps"];
+        if (!then.is_array() || then.empty()) continue;
+        const auto common = static_cast<std::ptrdiff_t>(std::min(then.size(), now.size()));
+        for (Json* steps : {&then, &now}) steps->erase(steps->begin(), steps->end() - common);
+    }
+}
+
 const Command& command_of(Json& saved) {
     if (!saved["format"].is_number() || !saved["command"].is_string() || !saved["config"].is_object()) {
         throw InputError("this is not a minolab result; save one with --out FILE");
@@ -74,31 +89,19 @@ const Command& command_of(Json& saved) {
         throw InputError(fmt::format("it has format {}, and this minolab reads {}; use a newer one",
                                      saved["format"].dump(), kResultFormat));
     }
-    const auto command =
-        std::ranges::find(all_commands(), lower_case(saved["command"].get<std::string>()), &Command::name);
-    if (command != all_commands().end() && !command->live_rules.empty())
+    const Command* const command = command_named(lower_case(saved["command"].get<std::string>()));
+    if (command != nullptr && !command->live_rules.empty())
         throw InputError("it was played live against others, so it cannot repeat");
     // The session decides whether an outside bot may be started.
     if (saved.value("repeatable", Json()) == false && commands_in(saved["config"]).empty()) {
         throw InputError("it was made with --move-time, so it cannot repeat; use --nodes for a budget that does");
     }
-    if (command == all_commands().end() || command->run == nullptr || !command->repeats) {
+    if (command == nullptr || command->run == nullptr || !command->repeats) {
         throw InputError(fmt::format("a result of {} is not one that can be repeated",
                                      in_quotes(saved["command"].get<std::string>())));
     }
     saved["command"] = command->name;
     return *command;
-}
-
-/// Checks each option as the command line would have, and gives one that is missing its default.
-Json checked_config(const Command& command, Json config) {
-    for (const Flag& flag : command.flags) {
-        if (flag.parse == nullptr) continue;
-        Json& value = config[flag.name];
-        if (!value.is_null()) value = Node::from_json(value, "config." + flag.name).parse_with(flag.parse);
-        if (value.is_null() && !flag.fallback.empty()) value = flag.parse(flag.fallback);
-    }
-    return config;
 }
 
 void configure(const Arguments& arguments, Json& config) { config["file"] = *arguments.find("operands"); }
@@ -119,6 +122,8 @@ Json run(Json& config, Session& session) {
     if (was_interrupted()) return {{"repeated", command}, {"matches", nullptr}, {"difference", nullptr}};
 
     if (!saved.contains("statistics")) drop_corrected(saved, "");
+    if (saved.contains("death_records") && fresh.contains("death_records"))
+        keep_common_moves(saved["death_records"], fresh["death_records"]);
     keep_comparable(saved, fresh);
     for (const char* heading : {"format", "command", "repeatable"}) {
         saved.erase(heading);

@@ -2,10 +2,12 @@
 
 #include <tbb/task_arena.h>
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/outside.hpp"
 #include "experiments/cli/setups.hpp"
+#include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/system/machine.hpp"
@@ -29,6 +31,15 @@ Json identity_of(const Command& command, const Json& config) {
         if (identity.contains(path)) identity[path.parent_pointer()].erase(path.back());
     }
     return identity;
+}
+
+/// The rest of its configuration.
+Json target_of(const Command& command, const Json& config) {
+    Json target = Json::object();
+    for (const std::string& key : command.may_change) {
+        if (const Json::json_pointer path("/" + key); config.contains(path)) target[key] = config[path];
+    }
+    return target;
 }
 
 /// Each comes before those whose defaults follow from it: --nodes sets the depth, and the size sets the death.
@@ -56,11 +67,20 @@ std::vector<Cause> causes_of(const Command& command) {
 }  // namespace
 
 Session::Session(const Arguments& arguments, Isa isa, const Workers& workers, std::vector<std::string> command_line)
-    : arguments_(arguments), isa_(isa), workers_(workers), command_line_(std::move(command_line)) {}
+    : arguments_(arguments),
+      isa_(isa),
+      workers_(workers),
+      command_line_(std::move(command_line)),
+      checkpoint_path_(arguments.find("checkpoint")) {}
+
+void Session::resume_from(const std::string& path, std::optional<double> every) {
+    checkpoint_path_ = path;
+    checkpoint_seconds_ = every;
+}
 
 Json Session::execute(const Command& command, Json config) {
     command_ = &command;
-    check_commands(config, arguments_);
+    if (!only_looks()) check_commands(config, arguments_);
     const Clock::time_point started = Clock::now();
     Json own = command.run(config, *this);
     Json result = {{"format", kResultFormat},
@@ -84,22 +104,47 @@ void Session::run_long(Experiment& experiment, Json& config, const std::function
     } else if (!config.at("time").is_null()) {
         options.seconds = config["time"].get<double>();
     }
-    if (const auto every = arguments_.find("checkpoint_every")) {
-        if (!arguments_.has("checkpoint")) throw InputError("--checkpoint-every needs --checkpoint FILE");
-        options.checkpoint_seconds = at_place("--checkpoint-every", [&] { return parse_seconds(*every); });
+    if (only_looks()) {
+        record_ = restore(experiment, *seen_);
+    } else {
+        work_on(experiment, config, options, wind_up);
     }
+    const bool is_time_up = options.seconds && record_->seconds >= *options.seconds;
+    if (only_looks() && is_time_up && wind_up && !experiment.is_finished()) wind_up();
+    standing_ = {experiment.progress(), experiment.is_finished() || (is_time_up && !wind_up)};
+    if (options.seconds || !experiment.is_finished()) config["work"] = experiment.work();
+}
+
+void Session::work_on(Experiment& experiment, const Json& config, RunOptions options,
+                      const std::function<void()>& wind_up) {
+    if (const auto every = arguments_.find("checkpoint_every")) {
+        if (!checkpoint_path_) throw InputError("--checkpoint-every needs --checkpoint FILE");
+        checkpoint_seconds_ = at_place("--checkpoint-every", [&] { return parse_seconds(*every); });
+    }
+    options.checkpoint_seconds = checkpoint_seconds_.value_or(options.checkpoint_seconds);
+    options.saves_early = !checkpoint_seconds_;
     std::optional<Checkpoint> checkpoint;
-    if (const auto path = arguments_.find("checkpoint")) {
-        options.checkpoint = &checkpoint.emplace(*path, identity_of(*command_, config), causes_of(*command_));
+    Json request;
+    if (checkpoint_path_) {
+        options.checkpoint =
+            &checkpoint.emplace(*checkpoint_path_, identity_of(*command_, config), causes_of(*command_));
+        std::error_code ignored;
+        // Through text, since a path need not be UTF-8.
+        request = Json::parse(to_text({{"target", target_of(*command_, config)},
+                                       {"checkpoint_every", or_null(checkpoint_seconds_)},
+                                       {"folder", std::filesystem::current_path(ignored).string()},
+                                       {"machine", machine_json()}}));
+        options.request = &request;
     }
 
     record_ = run(experiment, workers_, options);
     if (wind_up && !experiment.is_finished() && !was_interrupted()) {
         wind_up();
-        record_ = run(experiment, workers_, {{}, options.checkpoint, options.checkpoint_seconds, &*record_});
+        options.seconds.reset();
+        options.earlier = &*record_;
+        record_ = run(experiment, workers_, options);
     }
     if (record_->checkpoint_failed) fail();
-    if (options.seconds || !experiment.is_finished()) config["work"] = experiment.work();
 }
 
 Json Session::machine_json() const {

@@ -25,19 +25,39 @@ public:
     /// If time ends it, `wind_up` may leave it some last work, which has no limit.
     void run_long(Experiment& experiment, Json& config, const std::function<void()>& wind_up = {});
 
+    /// Takes the place of --checkpoint, and gives --checkpoint-every its default.
+    void resume_from(const std::string& path, std::optional<double> every);
+    const std::optional<std::string>& checkpoint_path() const { return checkpoint_path_; }
+
+    /// From now on `run_long` only loads this state of a checkpoint, which must outlive the session.
+    void look_at(const Json& state) { seen_ = &state; }
+    bool only_looks() const { return seen_ != nullptr; }
+
+    /// As `run_long` left the experiment.
+    struct Standing {
+        Progress progress;
+        bool is_finished = false;
+    };
+    const Standing& standing() const { return standing_; }
+
     /// The result is still printed, but the exit status is 1.
     void fail() { has_failed_ = true; }
     bool has_failed() const { return has_failed_; }
 
 private:
     Json machine_json() const;
+    void work_on(Experiment& experiment, const Json& config, RunOptions options, const std::function<void()>& wind_up);
 
     const Arguments& arguments_;
     Isa isa_;
     const Workers& workers_;
     std::vector<std::string> command_line_;
     const Command* command_ = nullptr;
+    std::optional<std::string> checkpoint_path_;
+    std::optional<double> checkpoint_seconds_;
+    const Json* seen_ = nullptr;
     std::optional<RunRecord> record_;
+    Standing standing_;
     bool has_failed_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/deaths.hpp"
 #include "experiments/cli/goals.hpp"
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/outside.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 void configure(const Arguments& arguments, Json& config) {
     configure_guidance(arguments, Setup::from_config(config).rules, config);
+    configure_judge(arguments, config);
     if (has_budget(config)) return;
     config["precision"] = 0.1;
     config["time"] = 60.0;
@@ -24,16 +26,15 @@ Json run(Json& config, Session& session) {
     refuse_endless_search(player->setup());
     const auto survival =
         make_survival(read_method(config), player, read_goal(config), config.at("keep_deaths"), read_guidance(config));
-    session.run_long(*survival, config);
     Json result = {{"method", config["method"]}};
-    result.update(survival->result());
+    result.update(run_and_judge(*survival, config, session));
     return result;
 }
 
 std::string direct_text(const Json& result) {
     const bool is_rare = result["deaths"] < kFewestDeathsToRank && result["config"]["deaths"].is_null();
     return fmt::format(
-        "{}\n{}{}", counts_text(result), lifetime_text(result),
+        "{}\n{}{}{}", counts_text(result), lifetime_text(result), deaths_text(result),
         is_rare ? "Deaths are too rare to count here. Try --method guided, or a lower board such as --size 10x8.\n"
                 : "");
 }
@@ -86,14 +87,15 @@ Command command() {
     flags.insert(flags.end(), {{"deaths", "N", "finish this many games (direct only)", count_flag},
                                precision_flag("stop at this relative half-width (default: 0.1, within a minute)"),
                                {"time", "T", "such as 30s, 5m or 8h; unfinished games count", time_flag},
-                               keep_deaths_flag()});
+                               keep_deaths_flag(),
+                               judge_flag()});
     return {.name = "survival",
             .summary = "Estimate the mean lines a death, with a 95% interval.",
             .examples = {"minolab survival --size 10x8 --deaths 4000",
                          "minolab survival --bot dt20 --method guided --precision 0.1",
                          "minolab survival --depth 2 --method splitting --time 1h --checkpoint deep.ckpt"},
             .setups = Setups::One,
-            .may_change = {"deaths", "precision", "time"},
+            .may_change = {"deaths", "precision", "time", "judge"},
             .flags = with_outside_flags(flags),
             .configure = configure,
             .run = run,

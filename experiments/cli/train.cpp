@@ -46,7 +46,6 @@ void configure(const Arguments& arguments, Json& config) {
     by_default("shortlist", rules.preview > 0 ? 10 : 5);
     by_default("discount", rules.preview > 0 ? 0.93 : 0.97);
     config.update(setup.to_config());
-    if (const auto path = arguments.find("out_bot")) check_trained_files(*path, arguments, setup.bot);
 }
 
 Syllabus syllabus_of(const Json& config) {
@@ -66,13 +65,13 @@ Syllabus syllabus_of(const Json& config) {
 
 Json run(Json& config, Session& session) {
     const Json& samples = config.at("samples");
-    Training training(syllabus_of(config), samples.is_null() ? kUnlimited : samples.get<std::uint64_t>(),
-                      session.isa());
+    const Syllabus syllabus = syllabus_of(config);
+    const std::optional<std::string> path = session.arguments().find("out_bot");
+    if (path) check_trained_files(*path, session.arguments(), syllabus.setup.bot);
+    Training training(syllabus, samples.is_null() ? kUnlimited : samples.get<std::uint64_t>(), session.isa());
     session.run_long(training, config, [&] { training.stop_learning(); });
     Json result = training.result();
-    if (const auto path = session.arguments().find("out_bot")) {
-        if (!save_trained(training, config, result, *path, session.workers())) session.fail();
-    }
+    if (path && !save_trained(training, config, result, *path, session.workers())) session.fail();
     return result;
 }
 
@@ -84,7 +83,10 @@ std::string life_text(const Json& point) {
 
 std::string verdict_text(const Json& result) {
     const Json& validation = result["validation"];
-    if (validation.is_null()) return "The run was cut short, so the net is not validated.\n";
+    if (validation.is_null()) {
+        return result.value("running", false) ? "The net is validated when the run ends.\n"
+                                              : "The run was cut short, so the net is not validated.\n";
+    }
     const std::uint64_t samples = result["net"]["samples"];
     const std::string which =
         samples == result["samples"] ? "The net"

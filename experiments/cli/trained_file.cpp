@@ -69,7 +69,7 @@ std::string bot_text(const BotSpec& bot, const std::string& net_file, const Json
 void check_trained_files(const std::string& path, const Arguments& arguments, const BotSpec& start) {
     const std::string net = net_path_for(path);
     std::vector<std::string> others;
-    for (const char* flag : {"out_bot", "out", "checkpoint", "report"})
+    for (const char* flag : {"out_bot", "out", "checkpoint", "operands", "report"})
         others.push_back(arguments.find(flag).value_or(""));
     for (const NamedNet& named : start.nets.nets) others.push_back(named.file);
     at_place("--out-bot", [&] {

@@ -68,10 +68,6 @@ void configure(const Arguments& arguments, Json& config) {
         config["opponent"]["bot"] = bot_json(resolve_setup(*opponent, setup.rules, "--opponent").bot);
     }
     config["bot_file"] = file_to_tune(arguments, setup);
-    if (const auto path = arguments.find("out_bot"); path && same_file(*path, config["bot_file"].value("rules", ""))) {
-        throw InputError(
-            fmt::format("--out-bot would overwrite {}, the bot's rules; name another file", in_quotes(*path)));
-    }
 }
 
 TuningPlan plan_of(const Json& config) {
@@ -104,6 +100,11 @@ Json run(Json& config, Session& session) {
     const TuningPlan plan = plan_of(config);
     const Node file = Node::from_json(config.at("bot_file"), "config.bot_file");
     read_bot(file);  // refuses one that was changed in a saved result
+    const std::optional<std::string> path = session.arguments().find("out_bot");
+    if (path && same_file(*path, config["bot_file"].value("rules", ""))) {
+        throw InputError(
+            fmt::format("--out-bot would overwrite {}, the bot's rules; name another file", in_quotes(*path)));
+    }
     Tuning tuning(plan, file, session.isa());
     session.run_long(tuning, config, [&] { tuning.stop_searching(); });
     Json result = {
@@ -111,7 +112,7 @@ Json run(Json& config, Session& session) {
     result.update(tuning.result());
     result["bot"] = tuning.winner_file();
 
-    const std::optional<std::string> path = session.arguments().find("out_bot");
+    if (session.only_looks()) return result;
     if (result["generations"].empty() && plan.generations > 0) {
         tell(fmt::format(
             "no generation finished, so nothing was tuned{}; give more --time, or fewer --games or --max-pieces",
@@ -156,7 +157,10 @@ std::string generations_text(const Json& generations) {
 
 std::string validation_text(const Json& result) {
     const Json& validation = result["validation"];
-    if (validation.is_null()) return "The run was cut short, so the bot is not validated.\n";
+    if (validation.is_null()) {
+        return result.value("running", false) ? "The bot is validated when the run ends.\n"
+                                              : "The run was cut short, so the bot is not validated.\n";
+    }
     const bool is_ratio = result["objective"] == "lines";
     std::vector<TextRow> rows = {{fmt::format("{} unseen games", with_commas(validation["games"])),
                                   result["quantity"].get<std::string>() + " (95% interval)",

@@ -2,8 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "experiments/cli/deaths.hpp"
 #include "experiments/cli/entrants.hpp"
 #include "experiments/cli/opening.hpp"
+#include "experiments/cli/saved_run.hpp"
 #include "experiments/cli/setups.hpp"
 #include "experiments/cli/terminal.hpp"
 #include "experiments/io/numbers.hpp"
@@ -59,20 +61,29 @@ Cast cast_of(Arguments arguments) {
     return cast;
 }
 
-std::unique_ptr<Show> replay_of(const std::string& path, const Arguments& arguments) {
+std::unique_ptr<Show> replay_of(const std::string& path, const Arguments& arguments, Isa isa) {
     std::vector<Flag> refused = {{"versus", "", ""}, {"pieces", "", ""}, {"idle", "", ""}};
     for (const auto& flags : {game_flags(), bot_flags(), opening_flags("queue")})
         refused.insert(refused.end(), flags.begin(), flags.end());
     for (const Flag& flag : refused) {
         if (!arguments.has(flag.name)) continue;
-        throw InputError(fmt::format("{} cannot change a recorded game; leave out it or {}", flag_named(flag.name),
-                                     in_quotes(path)));
+        throw InputError(fmt::format("{} cannot change a recorded game; leave out it or {}{}", flag_named(flag.name),
+                                     in_quotes(path), flag.name == "death" ? ". --game N picks a kept death" : ""));
     }
     std::optional<std::uint64_t> game;
     std::uint64_t from = 1;
     with_flag(arguments, "game", [&](const std::string& text) { game = parse_count(text); });
     with_flag(arguments, "from", [&](const std::string& text) { from = parse_count(text); });
-    return std::make_unique<ReplayShow>(path, game, from);
+    Json result = result_in(path, "recorded game", isa);
+    at_place(printable(path), [&] {
+        if (result.contains("death_records")) {
+            judge_saved_deaths(arguments, result, isa, pick_death(arguments, result));
+        } else if (arguments.has("judge")) {
+            throw InputError("--judge is for the deaths that endure and survival keep, and it has none");
+        }
+    });
+
+    return std::make_unique<ReplayShow>(path, result, game, from);
 }
 
 void run_on_terminal(Viewer& viewer) {
@@ -93,9 +104,10 @@ bool perform(const Arguments& arguments, Isa isa, int threads) {
     Viewer::Settings settings{.is_paused = arguments.has("paused")};
     std::unique_ptr<Show> show;
     if (const std::optional<std::string> path = arguments.find("operands")) {
-        show = replay_of(*path, arguments);
+        show = replay_of(*path, arguments, isa);
     } else {
         if (arguments.has("game") || arguments.has("from")) throw InputError("--game and --from need a recorded FILE");
+        if (arguments.has("judge")) throw InputError("--judge needs a FILE that endure or survival saved");
         Cast cast = cast_of(arguments);
         settings.lag = cast.members.back().bot->bot.search.lag.value_or(settings.lag);
         show = std::make_unique<LiveShow>(std::move(cast), isa, threads);
@@ -127,15 +139,16 @@ Command command() {
         {"paused", "", "begin paused"},
         {"idle", "T", "the bot takes its piece back after this long without a key (default: 3s)"},
         {"pieces", "N", "end the game after this many"},
-        {"game", "N", "the game to replay from an arena's FILE (default: the first recorded)"},
-        {"from", "MOVE", "the move at which a replay begins (default: 1)"}};
+        {"game", "N", "the arena's game, or the kept death, to replay from FILE (default: the first)"},
+        {"from", "MOVE", "the move at which a replay begins (default: 1)"},
+        judge_flag()};
     for (const Flag& flag : opening_flags("the first pieces, all known from the start; the seed's follow"))
         flags.push_back(flag);
     return {.name = "watch",
-            .summary = "Watch a bot in the terminal, take over from it, play against it, or replay a recorded game.",
+            .summary = "Watch a bot in the terminal, take over from it, play against it, or replay a game or a death.",
             .examples = {"minolab watch --bot dt20 --rules guideline --depth 4", "minolab watch --bot kubisme --versus",
                          "minolab watch --bot kubisme --versus dt20@depth=3 --speed 4",
-                         "minolab watch game.json --from 500"},
+                         "minolab watch game.json --from 500", "minolab watch night.ckpt --game 3 --judge mino-deep"},
             .setups = Setups::One,
             .flags = flags,
             .operand_name = "[FILE]",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "experiments/formats/stand_ins.hpp"
 #include "experiments/io/text.hpp"
 
 namespace minolab {
@@ -54,6 +55,7 @@ SourceFile find_bot(const std::string& name_or_path) {
 void reattach_code(std::string_view name, BotSpec& bot) {
     const std::optional<SourceFile> added = added_bots().find(name);
     if (!added || !added->code) {
+        if (StandIns::are_on()) return void(bot.code = std::make_shared<const OwnCode>());
         throw InputError(fmt::format("the bot {} is code in another program; run it from there, through the library",
                                      in_quotes(name)));
     }

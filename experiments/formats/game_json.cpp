@@ -33,6 +33,27 @@ std::string note_on(MoveFlags flags) {
     return use.empty() || spin.empty() ? use + spin : use + " and " + spin;
 }
 
+MoveFlags flags_in(std::string_view note) {
+    MoveFlags flags{};
+    for (const Use use : {Use::Place, Use::Hold, Use::Skip}) {
+        for (const Spin spin : kSpins) {
+            if (note.starts_with(note_on({spin, use}))) flags = {spin, use};
+        }
+    }
+    return flags;
+}
+
+Move move_covering(std::vector<Cell> cells, int width) {
+    std::ranges::sort(cells);
+    if (cells.empty() || cells.front().x < 0 || cells.back().x >= width) return {};
+    const int bottom = std::ranges::min(cells, {}, &Cell::y).y;
+    for (int shape = 0; shape < kShapeCount && bottom >= 0 && bottom < 64; ++shape) {
+        const Move move = Move::at(shape, cells[0].x, bottom);
+        if (std::ranges::equal(move.cells(), cells)) return move;
+    }
+    return {};
+}
+
 MINOLAB_JSON_MEMBERS(Counters, attack, points, combo, skips, level, since_solid_row, solid_rows, pending, orientations,
                      back_to_back, clear_run, tetris_streak)
 

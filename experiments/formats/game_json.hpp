@@ -4,6 +4,7 @@
 #include <ranges>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "experiments/io/json.hpp"
 #include "search/game/feats.hpp"
@@ -16,6 +17,11 @@ Json cells_json(Move move);
 std::string_view name_of(Spin spin);
 /// Such as "hold and T-spin"; empty for a plain placement.
 std::string note_on(MoveFlags flags);
+
+/// What a note begins with.
+MoveFlags flags_in(std::string_view note);
+/// No move, unless the cells are those of a piece inside the field's walls.
+Move move_covering(std::vector<Cell> cells, int width);
 
 /// An empty object with room for a struct. One that has to grow copies every value in it, however deep.
 Json roomy_object();
@@ -40,6 +46,8 @@ void read_saved(const AnyJson& json, T& value) {
 // Found by nlohmann::json.
 void to_json(Json& json, const Game& game);
 void from_json(const Json& json, Game& game);
+void to_json(Json& json, const Counters& value);
+void from_json(const Json& json, Counters& value);
 void to_json(Json& json, const Feats& value);
 void from_json(const Json& json, Feats& value);
 void to_json(Json& json, const Action& action);

@@ -105,6 +105,20 @@ NamedNet read_named_net(const Node& entry, const std::string& folder) {
 SharedNet keep_net(std::string_view bytes) { return net_store().keep(bytes); }
 std::vector<std::string> unsent_nets(std::set<std::string>& sent) { return net_store().unsent(sent); }
 
+void keep_nets_named_in(const Json& config, const std::vector<std::string>& folders) {
+    if (!config.is_structured()) return;
+    for (const Json& part : config) keep_nets_named_in(part, folders);
+    if (!config.contains("file") || !config.contains("crc32")) return;
+    const std::filesystem::path file = config["file"].get<std::string>();
+    for (const std::string& folder : folders) {
+        for (const std::filesystem::path& place : {folder / file, folder / file.filename()}) {
+            if (std::error_code ignored; !std::filesystem::is_regular_file(place, ignored)) continue;
+            const std::string bytes = read_bytes(place, kLargestNetFile);
+            if (config["crc32"] == crc_of_bytes(bytes)) return void(keep_net(bytes));
+        }
+    }
+}
+
 std::vector<NamedNet> read_nets(const Node& nets, const std::string& folder) {
     constexpr std::size_t kMostNets = 16;
     if (nets.elements().size() > kMostNets) nets.fail(fmt::format("a bot may name at most {} nets", kMostNets));

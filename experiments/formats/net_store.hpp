@@ -15,6 +15,9 @@ SharedNet keep_net(std::string_view bytes);
 /// The files of the kept nets that are not built in and whose CRCs are not yet in `sent`. It adds those.
 std::vector<std::string> unsent_nets(std::set<std::string>& sent);
 
+/// Keeps each net that a saved configuration names and that is found from one of these folders, or in one.
+void keep_nets_named_in(const Json& config, const std::vector<std::string>& folders);
+
 /// A bot's `net`: a name, a path from `folder` or a table of `file` and `crc32`, or a list of those.
 std::vector<NamedNet> read_nets(const Node& nets, const std::string& folder);
 /// One for all the nets, or one for each.

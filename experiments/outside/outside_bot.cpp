@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "experiments/formats/game_json.hpp"
+#include "experiments/formats/stand_ins.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
 #include "experiments/outside/tbp_messages.hpp"
@@ -160,6 +161,7 @@ private:
 OutsideBot::OutsideBot(OutsideSpec spec, Rules rules, const CancelFlag* cancel)
     : spec_(std::move(spec)), rules_(std::move(rules)), cancel_(cancel) {
     tbp::require_columns(rules_.field);
+    if (StandIns::are_on()) return;
     try {
         idle_.push_back(std::make_unique<Conversation>(*this));
     } catch (const Forfeit& forfeit) {

@@ -7,6 +7,7 @@
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/formats/settings.hpp"
+#include "experiments/formats/stand_ins.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/outside/outside_bot.hpp"
 #include "experiments/system/progress.hpp"
@@ -17,7 +18,8 @@ namespace minolab {
 
 namespace {
 
-BotSpec with_its_program(BotSpec bot) {
+BotSpec ready_to_play(BotSpec bot) {
+    if (StandIns::are_on()) return {.name = bot.name, .terms = {}, .search = {}, .resigns = true};
     if (!bot.outside) return bot;
     const auto start = [spec = *bot.outside](const Rules& rules) {
         return std::make_unique<OutsideBot>(spec, rules, &cancel_flag());
@@ -70,7 +72,7 @@ void refuse_endless_search(const Setup& setup, std::optional<int> known_pieces) 
 Player::Player(Setup setup, Isa isa)
     : setup_(std::move(setup)),
       scorer_(setup_.bot.scorer(setup_.rules, isa)),
-      bot_(make_searcher(with_its_program(setup_.bot), setup_.rules, isa, {&cancel_flag(), warn_once})) {
+      bot_(make_searcher(ready_to_play(setup_.bot), setup_.rules, isa, {&cancel_flag(), warn_once})) {
     const Scoring& scoring = scorer_.scoring();
     for (std::size_t i = 0; const TermSpec& spec : scoring.specs()) {
         auto group = std::ranges::find(term_groups_, spec.name, &TermGroup::name);

@@ -9,55 +9,9 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
 #include "experiments/io/text.hpp"
-#include "experiments/system/signals.hpp"
 #include "search/base/error.hpp"
 
 namespace minolab {
-namespace {
-
-Setup valuer_for(const PanelPlan& plan) {
-    Setup valuer = plan.judge;
-    SearchOptions& search = valuer.bot.search;
-    const auto reaches = [&](const Setup& setup) { return setup.bot.search.scope().plies_under(setup.rules) > 0; };
-    const bool lacks_moves = !reaches(valuer) && std::ranges::any_of(plan.rows, reaches);
-    if (plan.is_exact() && lacks_moves)
-        throw InputError("--judge: optimal values drops alone; give --moves drop, or another judge");
-    if (plan.is_exact()) return valuer;
-    if (valuer.bot.resigns || !kind_of(valuer.bot).takes("widths")) {
-        throw InputError(fmt::format(
-            "--judge: {} gives moves no values; {}", in_quotes(valuer.bot.name),
-            kind_of(valuer.bot).widens ? "attach @search=expectimax and a @depth" : "name a bot with weights"));
-    }
-    if (lacks_moves) {
-        search.moves = MoveSet::Auto;
-        search.reach_plies = 1;
-    }
-    if (search.widths.size() == 1) search.widths.push_back(search.widths[0]);
-    search.widths[0] = kKeepAll;
-    search.lag.reset();
-    refuse_endless_search(valuer);
-    return valuer;
-}
-
-Decision decision_of(const Player& player, const Position& position) {
-    Decision decision;
-    player.bot().choose(std::array{&position}, {&decision, 1});
-    return decision;
-}
-
-/// Kubisme's search has its own view of spins, and misses some placements: those are taken to be its worst.
-Value value_of(const Analysis& analysis, Action action, Value death) {
-    if (!action.move.exists() && action.flags.use != Use::Skip) return death;
-    const RatedMove* like = nullptr;
-    for (const RatedMove& rated : analysis.candidates) {
-        if (rated.move != action.move || rated.flags.use != action.flags.use) continue;
-        if (like == nullptr || rated.flags == action.flags) like = &rated;
-    }
-    if (like != nullptr) return like->value;
-    return analysis.candidates.empty() ? death : analysis.candidates.back().value;
-}
-
-}  // namespace
 
 MINOLAB_JSON_MEMBERS(JudgedMove, action, loss, evaluations, seconds)
 MINOLAB_JSON_MEMBERS(JudgedPosition, board, queue, held, weight, stake, best, moves)
@@ -98,10 +52,7 @@ std::vector<PickedMove> pick_moves(std::span<const int> heights, Seed seed) {
 }
 
 Panel::Panel(PanelPlan plan, Isa isa)
-    : plan_(std::move(plan)),
-      judge_(plan_.judge, isa),
-      valuer_(valuer_for(plan_), isa),
-      played_by_(plan_.played_by, isa) {
+    : plan_(std::move(plan)), judge_(plan_.judge, plan_.rows, isa), played_by_(plan_.played_by, isa) {
     for (const Setup& row : plan_.rows) rows_.emplace_back(row, isa);
 }
 
@@ -136,26 +87,22 @@ std::vector<Position> Panel::play_game(Seed seed) const {
 }
 
 JudgedPosition Panel::judge_position(const Position& position) const {
-    const Analysis analysis = valuer_.bot().analyse(position);
-    Host(&cancel_flag()).throw_if_cancelled();
-    const ValueScale& scale = valuer_.bot().scale();
-    // Losses count from the judge's own move, so that it agrees with itself.
-    const Decision own = valuer_.setup() == judge_.setup() ? analysis.decision() : decision_of(judge_, position);
-    const Value best = value_of(analysis, {own.move, own.flags}, scale.death());
-    const auto loss_at = [&](Value value) { return scale.in_weight_units(std::max<Value>(best - value, 0)); };
-
     JudgedPosition judged{board_text(position.board, plan_.judge.rules.field.width), queue_text(position.pieces),
                           position.held ? std::string(1, letter_of(*position.held)) : ""};
-    judged.best = {own.move, own.flags};
-    if (!analysis.candidates.empty()) judged.stake = loss_at(analysis.candidates.back().value);
+    std::vector<Action> actions;
+
     for (const Player& row : rows_) {
         const Clock::time_point asked = Clock::now();
         const Decision decision = decision_of(row, position);
         const double seconds = seconds_since(asked);
-        const Action action{decision.move, decision.flags};
-        judged.moves.push_back(
-            {action, loss_at(value_of(analysis, action, scale.death())), decision.evaluations, seconds});
+        actions.push_back({decision.move, decision.flags});
+        judged.moves.push_back({actions.back(), 0, decision.evaluations, seconds});
     }
+    const Judge::Ruling ruling = judge_.rule_on(position, actions);
+    judged.best = ruling.best;
+    judged.stake = ruling.stake;
+    for (std::size_t i = 0; i < actions.size(); ++i) judged.moves[i].loss = ruling.losses[i];
+
     return judged;
 }
 

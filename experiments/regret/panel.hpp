@@ -4,7 +4,7 @@
 #include <deque>
 #include <span>
 
-#include "experiments/player/player.hpp"
+#include "experiments/regret/judge.hpp"
 
 namespace minolab {
 
@@ -20,8 +20,7 @@ struct PanelPlan {
     static PanelPlan from_config(const Json& config);
     Json to_config() const;
 
-    /// Whether the judge is the solver, whose values are lines.
-    bool is_exact() const { return judge.bot.search.searcher == "optimal"; }
+    bool is_exact() const { return is_exact_judge(judge); }
     bool operator==(const PanelPlan&) const = default;
 };
 
@@ -72,9 +71,7 @@ private:
     JudgedPosition judge_position(const Position& position) const;
 
     PanelPlan plan_;
-    Player judge_;
-    /// The judge with every move in its first beam.
-    Player valuer_;
+    Judge judge_;
     Player played_by_;
     std::deque<Player> rows_;
 };

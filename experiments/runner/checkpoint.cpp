@@ -10,12 +10,15 @@
 #include <boost/crc.hpp>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "experiments/formats/bot_file.hpp"
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/files.hpp"
 #include "experiments/io/packed_json.hpp"
+#include "search/base/budget.hpp"
 
 namespace minolab {
 namespace {
@@ -29,7 +32,36 @@ std::string crc_of(const std::string& identity, const Json& state) {
     return fmt::format("{:08x}", crc.checksum());
 }
 
-/// Writes every bot and rule set in it again, so that those of an earlier version gain the keys added since.
+InputError refusal(std::string_view why, std::string_view remedy) {
+    return InputError(fmt::format("{}\nit is left untouched; {}", why, remedy));
+}
+
+/// The lock is on a file of its own, because each save replaces the checkpoint's. The kernel frees it on any exit.
+std::string lock_path_of(const std::string& path) { return real_path(path) + ".lock"; }
+
+int take_lock(const std::string& lock_path, const std::string& path) {
+    // To see that a lock is free, `is_checkpoint_in_use` must hold it for an instant.
+    const Clock::time_point patience = seconds_from_now(0.2);
+    while (true) {
+        const int lock = open(lock_path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
+        if (lock < 0) throw InputError(fmt::format("cannot create {}: {}", in_quotes(lock_path), std::strerror(errno)));
+        // A file system without locks, as some clusters have, is no reason not to run.
+        if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            close(lock);
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+            if (Clock::now() < patience) continue;
+            throw InputError(fmt::format("checkpoint {} is in use by another process; stop that, or name another file",
+                                         in_quotes(path)));
+        }
+        // Its last owner may have removed it between our open and our lock.
+        struct stat status {};
+        if (fstat(lock, &status) != 0 || status.st_nlink > 0) return lock;
+        close(lock);
+    }
+}
+
+}  // namespace
+
 void bring_up_to_date(Json& identity) {
     for (auto part = identity.begin(); identity.is_structured() && part != identity.end(); ++part) {
         const std::string key = identity.is_object() && part->is_object() ? part.key() : "";
@@ -43,31 +75,50 @@ void bring_up_to_date(Json& identity) {
     }
 }
 
-/// The lock is on a file of its own, because each save replaces the checkpoint's. The kernel frees it on any exit.
-int take_lock(const std::string& lock_path, const std::string& path) {
-    while (true) {
-        const int lock = open(lock_path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
-        if (lock < 0) throw InputError(fmt::format("cannot create {}: {}", in_quotes(lock_path), std::strerror(errno)));
-        // A file system without locks, as some clusters have, is no reason not to run.
-        if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            close(lock);
-            throw InputError(fmt::format("checkpoint {} is in use by another process; stop that, or name another file",
-                                         in_quotes(path)));
-        }
-        // Its last owner may have removed it between our open and our lock.
-        struct stat status {};
-        if (fstat(lock, &status) != 0 || status.st_nlink > 0) return lock;
-        close(lock);
+Json read_checkpoint(const std::string& path, std::string_view remedy) {
+    const std::string name = "checkpoint " + in_quotes(path);
+    Json file;
+    try {
+        file = read_json_file(path, "checkpoint", "streams");
+    } catch (const InputError& damage) {
+        throw refusal(damage.what(), remedy);
     }
+    // Looking up a key that is missing would add it, and move the values that others refer to.
+    for (const char* key : {"kind", "format", "crc32", "identity", "state"}) file.emplace(key, nullptr);
+    if (file["kind"] != "checkpoint") throw refusal(in_quotes(path) + " is not a minolab checkpoint", remedy);
+    if (file["format"].is_number() && file["format"] > kFormat) {
+        throw refusal(
+            fmt::format("{} has the newer format {}, and this minolab reads {}", name, file["format"].dump(), kFormat),
+            "resume it with a newer minolab");
+    }
+    if (file["format"] != kFormat || file["crc32"] != crc_of(file["identity"].dump(), file["state"])) {
+        throw refusal(name + " is damaged: its contents do not match their checksum", remedy);
+    }
+    return file;
 }
 
-}  // namespace
+bool is_checkpoint(const std::string& path) {
+    // A pipe could not be read a second time.
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return is_checkpoint_in_use(path);
+    std::string head(100, ' ');
+    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+    std::erase_if(head, [](char letter) { return letter <= ' '; });
+    return head.find(R"("kind":"checkpoint")") != std::string::npos;
+}
+
+bool is_checkpoint_in_use(const std::string& path) {
+    const int lock = open(lock_path_of(path).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (lock < 0) return false;
+    const bool is_held = flock(lock, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(lock);
+    return is_held;
+}
 
 Checkpoint::Checkpoint(std::string path, const Json& identity, std::vector<Cause> causes)
     : path_(std::move(path)),
       identity_(identity.dump(-1, ' ', false, Json::error_handler_t::replace)),
       causes_(std::move(causes)),
-      lock_path_(real_path(path_) + ".lock") {
+      lock_path_(lock_path_of(path_)) {
     check_writable(path_);
     if (std::filesystem::is_other(path_)) {
         throw InputError(fmt::format("checkpoint {} is a pipe or a device; name a plain file", in_quotes(path_)));
@@ -82,36 +133,16 @@ Checkpoint::~Checkpoint() {
 
 Json Checkpoint::load() const {
     if (!std::filesystem::exists(path_)) return nullptr;
-    const auto refuse = [&](std::string_view why,
-                            std::string_view remedy = "to start afresh, remove it or name another file") {
-        return InputError(fmt::format("{}\nit is left untouched; {}", why, remedy));
-    };
     const std::string name = "checkpoint " + in_quotes(path_);
-    Json file;
-    try {
-        file = read_json_file(path_, "checkpoint", "streams");
-    } catch (const InputError& damage) {
-        throw refuse(damage.what());
-    }
-    // Looking up a key that is missing would add it, and move the values that others refer to.
-    for (const char* key : {"kind", "format", "crc32", "identity", "state"}) file.emplace(key, nullptr);
-    if (file["kind"] != "checkpoint") throw refuse(in_quotes(path_) + " is not a minolab checkpoint");
-    if (file["format"].is_number() && file["format"] > kFormat) {
-        throw refuse(
-            fmt::format("{} has the newer format {}, and this minolab reads {}", name, file["format"].dump(), kFormat),
-            "resume it with a newer minolab");
-    }
-    if (file["format"] != kFormat || file["crc32"] != crc_of(file["identity"].dump(), file["state"])) {
-        throw refuse(name + " is damaged: its contents do not match their checksum");
-    }
+    Json file = read_checkpoint(path_, "to start afresh, remove it or name another file");
     const Json identity = Json::parse(identity_);
     if (Json& saved = file["identity"]; saved.is_object() && saved != identity) {
         at_place(name, [&] { bring_up_to_date(saved); });
         for (const auto& option : identity.items()) saved.emplace(option.key(), nullptr);
     }
     if (const std::string change = first_difference(file["identity"], identity, causes_); !change.empty()) {
-        throw refuse(fmt::format("{} is of another configuration: its {}", name, change),
-                     "give the options that it was made with, or name another file");
+        throw refusal(fmt::format("{} is of another configuration: its {}", name, change),
+                      "give the options that it was made with, or name another file");
     }
     return std::move(file["state"]);
 }

@@ -15,6 +15,17 @@ struct Cause {
     std::string flag;
 };
 
+/// The whole file, with its `identity` and `state`. It takes no lock, and needs none: a save replaces the file at once.
+/// Throws InputError, which ends with the remedy, if it is damaged or newer than this program.
+Json read_checkpoint(const std::string& path, std::string_view remedy);
+/// Writes every bot and rule set in it again, so that those of an earlier version gain the keys added since.
+void bring_up_to_date(Json& identity);
+
+/// By its first bytes, or by its lock if its run has not saved yet.
+bool is_checkpoint(const std::string& path);
+/// Whether a run holds it now. It need not have saved yet.
+bool is_checkpoint_in_use(const std::string& path);
+
 /// Holds the file against other processes for as long as it lives.
 class Checkpoint {
 public:

@@ -64,13 +64,8 @@ RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint, double bu
     const Json state = checkpoint.load();
     if (state.is_null()) return record;
     at_place("checkpoint " + in_quotes(checkpoint.path()), [&] {
-        as_damage([&] {
-            state.at("seconds").get_to(record.seconds);
-            record.budget_spent = state.value("budget_spent", 0.0);
-            state.at("history").get_to(record.history);
-            load_state(experiment, state.at("experiment"));
-        });
-        expect_sound(record.seconds >= 0 && record.budget_spent <= record.seconds, "time");
+        record = restore(experiment, state);
+
         if (record.budget_spent <= budget) return;
         throw InputError(
             fmt::format("it is already past this budget, after {}\nit is left untouched; give a larger --time, or name "
@@ -83,11 +78,12 @@ RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint, double bu
 }
 
 /// The run goes on after a failure: the disk may have room again later, and the result can still be printed.
-void save(const Experiment& experiment, const Checkpoint& checkpoint, RunRecord& record) {
+void save(const Experiment& experiment, const RunOptions& options, RunRecord& record) {
     try {
         Json state = {{"seconds", record.seconds}, {"budget_spent", record.budget_spent}, {"history", record.history}};
+        if (options.request != nullptr) state["request"] = *options.request;
         state["experiment"] = experiment.save();
-        checkpoint.save(state);
+        options.checkpoint->save(state);
         record.checkpoint_failed = false;
     } catch (const std::system_error& error) {
         if (!record.checkpoint_failed)
@@ -100,6 +96,18 @@ void save(const Experiment& experiment, const Checkpoint& checkpoint, RunRecord&
 
 void load_state(Experiment& experiment, const Json& state) {
     as_damage([&] { experiment.load(state); });
+}
+
+RunRecord restore(Experiment& experiment, const Json& state) {
+    RunRecord record;
+    as_damage([&] {
+        state.at("seconds").get_to(record.seconds);
+        record.budget_spent = state.value("budget_spent", 0.0);
+        state.at("history").get_to(record.history);
+        experiment.load(state.at("experiment"));
+    });
+    expect_sound(record.seconds >= 0 && record.budget_spent <= record.seconds, "time");
+    return record;
 }
 
 RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& options) {
@@ -130,12 +138,13 @@ RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& 
         const Progress progress = experiment.progress();
         remember(record, progress.done);
         if (!was_interrupted()) line.update(progress);  // a hang-up may have ended whatever reads it
-        if (checkpoint != nullptr && record.seconds + slice >= saved_at + options.checkpoint_seconds) {
-            save(experiment, *checkpoint, record);
+        const bool is_first = options.saves_early && saved_at == earlier;
+        if (checkpoint != nullptr && (is_first || record.seconds + slice >= saved_at + options.checkpoint_seconds)) {
+            save(experiment, options, record);
             saved_at = record.seconds;
         }
     }
-    if (checkpoint != nullptr && record.seconds > saved_at) save(experiment, *checkpoint, record);
+    if (checkpoint != nullptr && record.seconds > saved_at) save(experiment, options, record);
     return record;
 }
 

@@ -34,6 +34,10 @@ struct RunOptions {
     std::optional<double> seconds;
     const Checkpoint* checkpoint = nullptr;
     double checkpoint_seconds = 10;
+    /// Whether to save after the first slice too, so that there is soon something to look at.
+    bool saves_early = false;
+    /// Saved beside the state, under this name: what else it takes to go on from the checkpoint alone.
+    const Json* request = nullptr;
     /// Of the run that this one carries on, in place of the checkpoint's.
     const RunRecord* earlier = nullptr;
 };
@@ -49,6 +53,9 @@ struct RunRecord {
 
 /// `Experiment::load`, with an InputError for JSON of the wrong shape.
 void load_state(Experiment& experiment, const Json& state);
+
+/// Brings the experiment to a checkpoint's `state`. Throws InputError.
+RunRecord restore(Experiment& experiment, const Json& state);
 
 /// Runs until the experiment is finished, its time is up or a signal comes.
 RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& options = {});

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
 #include "experiments/formats/saved_state.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/packed_json.hpp"
 #include "search/base/error.hpp"
 
 namespace minolab {
@@ -141,9 +141,18 @@ void Endurance::collect_records(Stream& stream) {
     const auto order = [](const DeathRecord& record) { return std::pair(record.piece_number, record.stream); };
     for (DeathRecord& record : std::exchange(stream.records, {})) {
         const auto place = std::ranges::upper_bound(records_, order(record), {}, order);
-        records_.insert(place, std::move(record));
+        if (place == records_.end() && records_.size() >= records_wanted_) return;
+        trim(*records_.insert(place, std::move(record)));
         if (records_.size() > records_wanted_) records_.pop_back();
     }
+}
+
+/// A result takes some kilobytes of memory for each move, so very many records share a fixed number.
+void Endurance::trim(DeathRecord& record) const {
+    constexpr std::uint64_t kMostMovesInAll = 320'000;
+    record.trim(player_->setup().rules,
+                std::clamp<std::uint64_t>(kMostMovesInAll / std::max<std::uint64_t>(records_wanted_, 1), 1,
+                                          DeathRecord::kMostMoves));
 }
 
 void Endurance::raise_deaths_for_precision() {
@@ -167,31 +176,12 @@ Progress Endurance::progress() const {
             std::min(fraction, 1.0), with_commas(sum.deaths) + " deaths"};
 }
 
-Json Endurance::record_json(const DeathRecord& record) const {
-    const Rules& rules = player_->setup().rules;
-    const GameLoop loop(rules);
-    Game game = record.game;
-    Json steps = Json::array();
-    for (const Action& action : record.moves) {
-        steps.push_back({{"board", board_text(game.position.board, rules.field.width)},
-                         {"queue", queue_text(game.position.pieces)},
-                         {"cells", cells_json(action.move)}});
-        if (game.position.held) steps.back()["held"] = std::string(1, letter_of(*game.position.held));
-        if (action.flags != MoveFlags{}) steps.back()["note"] = note_on(action.flags);
-        loop.apply(game, action.move, action.flags);
-    }
-    return {{"stream", record.stream},
-            {"piece_number", record.piece_number},
-            {"game_lines", record.game_lines},
-            {"steps", std::move(steps)}};
-}
-
 Json Endurance::result() const {
     const Tally sum = tally();
     const Estimate lifetime = estimate();
     const auto* const end_of_field = sum.heights.begin() + player_->setup().rules.field.height + 1;
     Json records = Json::array();
-    for (const DeathRecord& record : records_) records.push_back(record_json(record));
+    for (const DeathRecord& record : records_) records.push_back(record.result(player_->setup().rules));
     Json json = {{"lines", sum.lines},
                  {"pieces", sum.pieces},
                  {"deaths", sum.deaths},
@@ -228,7 +218,10 @@ void Endurance::load(const Json& state) {
         expect_sound(stream.number == number && number++ < stream_count_, "streams");
         stream.check(rules);
     }
-    for (const DeathRecord& record : records_) check_moves(record.game, record.moves, rules);
+    for (DeathRecord& record : records_) {
+        check_moves(record.game, record.moves, rules);
+        trim(record);  // version 0.1.0 did not
+    }
     if (goal_.precision && *goal_.precision <= state.at("precision").get<double>()) {
         const std::uint64_t deaths = state.at("precise_deaths");
         expect_sound(deaths > 0 && deaths <= kLargestCount, "goal");
@@ -243,6 +236,16 @@ void Endurance::load(const Json& state) {
                         with_commas(sum.lines), with_commas(sum.pieces), with_commas(sum.deaths)));
     }
     raise_deaths_for_precision();
+}
+
+std::optional<std::uint64_t> Endurance::lines_wanted_in(const Json& state) {
+    std::uint64_t lines = 0;
+    for (const Json& stream : state.at("streams")) {
+        const std::uint64_t share = unpacked(stream).at("limit").at("lines");
+        if (share > kLargestCount) return std::nullopt;
+        lines += share;
+    }
+    return lines;
 }
 
 Json Endurance::work() const {

@@ -12,6 +12,9 @@ public:
 
     static constexpr std::uint64_t kMostStreams = 4096;
 
+    /// The lines that a saved run on a fixed number of streams was to clear, if it had such a goal.
+    static std::optional<std::uint64_t> lines_wanted_in(const Json& state);
+
     bool is_finished() const override;
     void step(const Workers& workers, double seconds) override;
     Progress progress() const override;
@@ -33,7 +36,7 @@ private:
     std::vector<std::uint64_t> pick_streams(int workers);
     void collect_records(Stream& stream);
     void raise_deaths_for_precision();
-    Json record_json(const DeathRecord& record) const;
+    void trim(DeathRecord& record) const;
 
     SharedPlayer player_;
     Goal goal_;

@@ -37,7 +37,6 @@ MINOLAB_JSON_MEMBERS(Limit, lines, pieces, deaths)
 MINOLAB_JSON_MEMBERS(Tally, lines, pieces, deaths, empty_boards, longest_game, evaluations, checksum, holes,
                      finished_lines, finished_squares, clears, heights, attack, points, spared, feats, attack_blocks,
                      dug_blocks)
-MINOLAB_JSON_MEMBERS(DeathRecord, stream, piece_number, game_lines, game, moves)
 MINOLAB_JSON_MEMBERS(Stream, number, game, limit, tally, game_lines, last_clear, last_cleared, last_died, cells,
                      records_wanted, records, snapshots, recent_moves)
 
@@ -126,7 +125,7 @@ void Stream::count(int turns, TurnAt turn_at, const Rules& rules) {
     std::uint64_t checksum = tally.checksum;
     int filled = cells;
     int until_last_clear = 0;
-    std::array<Action, kRecordMoves> actions;
+    std::array<Action, kMovesBetweenLooks> actions;
     for (int i = 0; i < turns; ++i) {
         const Turn& turn = turn_at(i);
         const int flags = static_cast<int>(turn.flags.spin) | static_cast<int>(turn.flags.use) << 8;
@@ -173,12 +172,23 @@ void Stream::count(int turns, TurnAt turn_at, const Rules& rules) {
                : void(recent_moves.insert(recent_moves.end(), actions.begin(), actions.begin() + turns));
     if (last_died) return end_game(rules);
 
-    if (recent_moves.size() % kRecordMoves != 0) return;
-    if (recent_moves.size() > kRecordMoves) {
-        snapshots[0] = snapshots[1];
-        recent_moves.erase(recent_moves.begin(), recent_moves.begin() + kRecordMoves);
+    if (recent_moves.size() % kMovesBetweenLooks == 0) forget_old_moves(turn_at(turns - 1).stack.height, rules);
+}
+
+/// A calm board between two looks goes unseen here. The record is trimmed to it later, which costs the moves nothing.
+void Stream::forget_old_moves(int height, const Rules& rules) {
+    constexpr std::size_t kKept = DeathRecord::kMostMoves;
+    static_assert(kKept % kMovesBetweenLooks == 0);
+    if (records_wanted == 0 || is_calm(height, game.position.counters, rules)) {
+        snapshots[0] = game;
+        recent_moves.clear();
+    } else if (recent_moves.size() % kKept == 0) {
+        if (recent_moves.size() > kKept) {
+            snapshots[0] = snapshots[1];
+            recent_moves.erase(recent_moves.begin(), recent_moves.begin() + kKept);
+        }
+        snapshots[1] = game;
     }
-    snapshots[1] = game;
 }
 
 void Stream::count(const Turn& turn, const Rules& rules) {
@@ -220,8 +230,8 @@ void Stream::count(std::span<const PlayedDrop> run, const Rules& rules, KeyCount
 }
 
 int Stream::longest_run() const {
-    static_assert(kRecordMoves <= GreedyRuns::kLongestRun);
-    return static_cast<int>(std::min({std::uint64_t{kRecordMoves - recent_moves.size() % kRecordMoves},
+    static_assert(kMovesBetweenLooks <= GreedyRuns::kLongestRun);
+    return static_cast<int>(std::min({std::uint64_t{kMovesBetweenLooks - recent_moves.size() % kMovesBetweenLooks},
                                       limit.pieces - tally.pieces, (limit.lines - tally.lines - 1) / 4 + 1}));
 }
 

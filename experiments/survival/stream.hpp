@@ -9,6 +9,7 @@
 #include "experiments/player/player.hpp"
 #include "experiments/runner/task.hpp"
 #include "experiments/statistics/statistics.hpp"
+#include "experiments/survival/death_record.hpp"
 #include "search/game/game.hpp"
 
 namespace minolab {
@@ -59,18 +60,9 @@ struct Tally {
     Json measures_json(const Setup& setup) const;
 };
 
-/// The last moves before a death, which replay from `game`.
-struct DeathRecord {
-    std::uint64_t stream = 0;
-    std::uint64_t piece_number = 0;  ///< Of the fatal piece on its stream, from 1.
-    std::uint64_t game_lines = 0;
-    Game game;
-    std::vector<Action> moves;
-};
-
 struct Stream {
-    /// A death record holds from this many moves to twice as many, or the whole of a shorter game.
-    static constexpr std::size_t kRecordMoves = 16;
+    /// After each so many moves of a game, a calm board makes it forget them.
+    static constexpr std::size_t kMovesBetweenLooks = 16;
 
     // What every move touches comes first, and ends with the low heights of the tally.
     Game game;
@@ -86,7 +78,8 @@ struct Stream {
     std::uint64_t number = 0;
     std::uint64_t records_wanted = 0;
     std::vector<DeathRecord> records;
-    std::array<Game, 2> snapshots;  ///< As the game was before the recent moves, and kRecordMoves later.
+    /// As the game was before the recent moves and, if there are so many, DeathRecord::kMostMoves later.
+    std::array<Game, 2> snapshots;
 
     static Stream start(const Setup& setup, std::uint64_t number);
 
@@ -109,6 +102,7 @@ struct Stream {
 private:
     template <class TurnAt>
     void count(int turns, TurnAt turn_at, const Rules& rules);
+    void forget_old_moves(int height, const Rules& rules);
     void end_game(const Rules& rules);
     void clear_board(const Rules& rules);
 };
@@ -122,8 +116,6 @@ void from_json(const Json& json, Stream& value);
 /// Each is packed, since a run may have 100,000.
 void to_json(Json& json, const std::vector<Stream>& streams);
 void from_json(const Json& json, std::vector<Stream>& streams);
-void to_json(Json& json, const DeathRecord& value);
-void from_json(const Json& json, DeathRecord& value);
 
 /// Streams that one thread plays together.
 class StreamGroup final : public Task {

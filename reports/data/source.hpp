@@ -35,6 +35,8 @@ struct ReportOptions {
     std::string baseline{};
     /// The move at which a replay opens, and around which it keeps each term's share however long the game is.
     std::uint64_t focus = 1;
+    /// The kept death that is shown first, from 1.
+    std::uint64_t death = 1;
 };
 
 }  // namespace minolab::reports

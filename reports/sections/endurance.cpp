@@ -1,14 +1,11 @@
 // Long runs: how far they got, how high the stack stood, and how they died.
 #include <algorithm>
 
-#include "reports/data/record.hpp"
+#include "reports/sections/deaths.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
 namespace {
-
-constexpr std::size_t kDeathsShown = 3;
-constexpr std::size_t kBoardsShown = 8;
 
 void add_progress(const Json& result, const std::string& amount, Section& section) {
     Series progress{"this run", Mark::Curve};
@@ -42,30 +39,6 @@ void add_height_shares(const Json& result, Section& section) {
     section.add("Stack height",
                 "The highest column after each move of ordinary play, as the weights of the ensembles give it.",
                 Chart{{"Stack height (rows)", Spacing::Whole}, {"Share of moves", Spacing::Log}, {shares}});
-}
-
-void add_deaths(const Json& result, Section& section) {
-    std::vector<Json> deaths = result["death_records"].items();
-    deaths.resize(std::min(deaths.size(), kDeathsShown));
-    for (const Json& death : deaths) {
-        Gallery gallery = gallery_for(result["config"]);
-        const std::vector<Json> steps = death["steps"].items();
-        for (std::size_t left = std::min(steps.size(), kBoardsShown); left > 0; --left) {
-            const Json& step = steps[steps.size() - left];
-            const std::string queue = step["queue"].text();
-            const std::string piece = queue.substr(0, 1);
-            const std::string when = left == 1 ? "Death" : counted(static_cast<double>(left - 1), "move") + " before";
-            const std::string next = queue.size() > 1 ? ", then " + queue.substr(1) : "";
-            gallery.pictures.push_back({step["board"].text(),
-                                        cells_of(step["cells"]),
-                                        {when, step["cells"].exists() ? piece + next : piece + " has no place"}});
-        }
-        section.add(
-            "The boards before a death",
-            fmt::format("Stream {} died at piece {}, after a game of {}.", death["stream"].text(),
-                        readable(death["piece_number"].number()), counted(death["game_lines"].number(), "line")),
-            gallery);
-    }
 }
 
 void add_ladder(const Json& result, Section& section) {
@@ -109,14 +82,14 @@ void summarise_play(const Json& result, Section& section) {
 
 }  // namespace
 
-void describe_endurance(const Json& result, const ReportOptions& /*options*/, Section& section) {
+void describe_endurance(const Json& result, const ReportOptions& options, Section& section) {
     summarise_play(result, section);
     add_progress(result, "Lines cleared", section);
     add_heights(result, section);
-    add_deaths(result, section);
+    add_deaths(result, options, section);
 }
 
-void describe_survival(const Json& result, const ReportOptions& /*options*/, Section& section) {
+void describe_survival(const Json& result, const ReportOptions& options, Section& section) {
     if (result["ladder"].exists()) {
         section.sentences.push_back(fmt::format("Splitting gives {}, from {} and {} in {} s.", strength_of(result),
                                                 counted(result["replications"].number(), "replication"),
@@ -137,7 +110,7 @@ void describe_survival(const Json& result, const ReportOptions& /*options*/, Sec
     add_ladder(result, section);
     add_progress(result, "Pieces played", section);
     add_heights(result, section);
-    add_deaths(result, section);
+    add_deaths(result, options, section);
 }
 
 }  // namespace minolab::reports

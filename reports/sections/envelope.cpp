@@ -44,6 +44,11 @@ std::vector<std::string> warnings_about(const Source& source) {
     std::vector<std::string> warnings;
     if (source.json["interrupted"].is_true())
         warnings.emplace_back("The run was interrupted; this is the part it did.");
+    if (source.json["running"].is_true()) {
+        warnings.emplace_back("The run is still going; this is its last checkpoint.");
+    } else if (source.json["checkpoint"]["finished"].text() == "false") {
+        warnings.emplace_back("The run stopped short of its target; this is its last checkpoint.");
+    }
     if (is_debug_build(source.json["machine"]["build_type"].text())) {
         warnings.emplace_back("A debug build made this result, so its timings say little.");
     }

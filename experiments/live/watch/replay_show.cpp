@@ -7,6 +7,7 @@
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/document.hpp"
 #include "experiments/io/numbers.hpp"
+#include "reports/data/death.hpp"
 
 namespace minolab::watch {
 namespace {
@@ -22,10 +23,14 @@ reports::Json find_game(const reports::Json& games, std::optional<std::uint64_t>
 
 }  // namespace
 
-ReplayShow::ReplayShow(const std::string& path, std::optional<std::uint64_t> game, std::uint64_t first_move) {
-    const Json result = read_json_file(path, "recorded game");
+ReplayShow::ReplayShow(const std::string& path, std::optional<std::uint64_t> game, std::uint64_t first_move)
+    : ReplayShow(path, read_json_file(path, "recorded game"), game, first_move) {}
+
+ReplayShow::ReplayShow(const std::string& path, const Json& result, std::optional<std::uint64_t> game,
+                       std::uint64_t first_move) {
     at_place(printable(path), [&] {
-        if (!result.contains("record") || !result.contains("config") || !result["config"].contains("rules")) {
+        const bool has_moves = result.contains("record") || result.contains("death_records");
+        if (!has_moves || !result.contains("config") || !result["config"].contains("rules")) {
             throw InputError("it holds no moves; `play --record FILE` and `arena --record FILE` save them");
         }
         rules_ = read_rules(Node::from_json(result["config"]["rules"], "config.rules"));
@@ -40,8 +45,7 @@ ReplayShow::ReplayShow(const std::string& path, std::optional<std::uint64_t> gam
 }
 
 void ReplayShow::read(const reports::Json& result, std::optional<std::uint64_t> game) {
-    const auto add = [&](const std::string& name, const reports::Json& json, const std::string& ending) {
-        reports::Record record = reports::Record::read(json);
+    const auto add = [&](const std::string& name, reports::Record record, const std::string& ending) {
         if (record.width != rules_.field.width || record.height != rules_.field.height) {
             throw InputError("its record is damaged: its field is not that of its rules");
         }
@@ -49,9 +53,15 @@ void ReplayShow::read(const reports::Json& result, std::optional<std::uint64_t> 
         first_ = std::max<std::int64_t>(first_, tape.first());
         end_ = std::max<std::int64_t>(end_, tape.end());
     };
+    if (const reports::Json deaths = result["death_records"]; deaths.exists()) {
+        reports::Death death = reports::Death::read(result, game.value_or(1) - 1);
+        title_ += fmt::format(", death {} of {}", game.value_or(1), deaths.items().size());
+        if (death.worst) worst_ = death.move_number(*death.worst) - 1;
+        return add(result["config"]["bot"]["name"].text(), std::move(death.record), "GAME OVER");
+    }
     if (!result["record"]["games"].at(0).exists()) {
         if (game.value_or(1) != 1) throw InputError("it holds one game; leave out --game");
-        return add(result["config"]["bot"]["name"].text(), result["record"],
+        return add(result["config"]["bot"]["name"].text(), reports::Record::read(result["record"]),
                    result["died"].is_true() ? "GAME OVER" : "END");
     }
     const reports::Json match = find_game(result["record"]["games"], game);
@@ -60,7 +70,8 @@ void ReplayShow::read(const reports::Json& result, std::optional<std::uint64_t> 
     title_ += ", game " + match["game"].text();
     for (const reports::Json& seat : seats) {
         const char* const alive = match["winner"].is_number() ? "WINNER" : "DRAW";
-        add(seat["name"].text(), seat["record"], seat["ended_by"].exists() ? seat["ended_by"].text() : alive);
+        add(seat["name"].text(), reports::Record::read(seat["record"]),
+            seat["ended_by"].exists() ? seat["ended_by"].text() : alive);
     }
 }
 
@@ -123,6 +134,7 @@ void ReplayShow::press(Key key) {
     if (key == kLeftKey || key == kRightKey) go_to(moves_ + (key == kLeftKey ? -1 : 1));
     if (key == kUpKey || key == kDownKey) go_to(moves_ + (key == kUpKey ? -kLeap : kLeap));
     if (key == kHomeKey || key == kEndKey) go_to(key == kHomeKey ? first_ : end_);
+    if (key == 'w' && worst_) go_to(*worst_);
 }
 
 Scene ReplayShow::scene() const {
@@ -132,6 +144,10 @@ Scene ReplayShow::scene() const {
         .has_hold = rules_.hold,
         .hint = "arrows seek",
         .keys = {{"← →", "a move back, on"}, {"↑ ↓", "100 moves back, on"}, {"home end", "the first move, the end"}}};
+    if (worst_) {
+        scene.hint += ", w worst move";
+        scene.keys.emplace_back("w", "the move that lost most");
+    }
     for (const Track& track : tracks_) {
         const Tape::Frame& frame = track.tape.frame();
         const std::size_t made = std::min(inputs_made_, track.inputs.size());

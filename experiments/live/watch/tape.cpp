@@ -12,12 +12,8 @@ Move move_with_cells(Piece piece, const std::vector<reports::Square>& squares, i
     std::vector<Cell> cells;
     cells.reserve(squares.size());
     for (const reports::Square square : squares) cells.push_back({square.x, square.y});
-    std::ranges::sort(cells);
-    const int bottom = std::ranges::min(cells, {}, &Cell::y).y;
-    for (int shape = first_shape(piece); shape < end_shape(piece); ++shape) {
-        const Move move = Move::at(shape, cells[0].x, bottom);
-        if (cells.back().x < width && std::ranges::equal(move.cells(), cells)) return move;
-    }
+    if (const Move move = move_covering(std::move(cells), width); move.exists() && move.piece() == piece) return move;
+
     throw reports::UnusableFile("its record is damaged: a placement's cells are not its piece's, inside the field");
 }
 
@@ -25,11 +21,8 @@ Tape::Frame frame_of(const reports::Placement& placement, int width) {
     Tape::Frame frame{.well = Well(), .piece = piece_named(placement.piece), .note = placement.note};
     if (!frame.piece) throw reports::UnusableFile("its record is damaged: a placement has no piece");
     if (!placement.cells.empty()) frame.action.move = move_with_cells(*frame.piece, placement.cells, width);
-    for (const Use use : {Use::Place, Use::Hold, Use::Skip}) {
-        for (const Spin spin : kSpins) {
-            if (placement.note.starts_with(note_on({spin, use}))) frame.action.flags = {spin, use};
-        }
-    }
+    frame.action.flags = flags_in(placement.note);
+
     return frame;
 }
 
