@@ -50,8 +50,8 @@ struct Command {
     /// Set if it takes a checkpoint: the keys of its configuration that may change when a run is resumed, such as
     /// `lines` or `bot_file/rules`.
     std::vector<std::string> may_change{};
-    /// What an experiment's state tells of those keys, for a checkpoint from before they were saved. Null if nothing.
-    Json (*target_in)(const Json& state) = nullptr;
+    /// Those of them that can be worked out for a checkpoint from before they were saved.
+    Json (*target_in)(const Json& identity, const Json& state) = nullptr;
     bool tries_every_machine = false;  ///< Takes no --threads or --isa.
     bool is_a_page = false;            ///< Has an --out of its own, which is not the JSON, and takes no --report.
     /// Set if it plays against other software: the rules of that game, which take the place of the bot's own. Such a

@@ -27,7 +27,7 @@ Json run(Json& config, Session& session) {
     return run_and_judge(endurance, config, session);
 }
 
-Json target_in(const Json& state) {
+Json target_in(const Json& /*identity*/, const Json& state) {
     const std::optional<std::uint64_t> lines = Endurance::lines_wanted_in(state);
     return lines ? Json{{"lines", *lines}} : Json();
 }

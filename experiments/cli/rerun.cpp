@@ -31,6 +31,14 @@ constexpr std::array kUnrepeatableKeys = {"config",
                                           "log",
                                           "record"};
 
+/// A run that version 0.1.0 began has null for the measures that it did not count from the start.
+void drop_uncounted(Json& saved) {
+    if (!saved.contains("keys") || !saved["keys"].is_null()) return;
+    saved.erase("attack_interval");
+    for (auto member = saved.begin(); member != saved.end();)
+        member = member->is_null() ? saved.erase(member) : std::next(member);
+}
+
 /// Drops those keys from both, and from `fresh` any that the version which saved the result did not have.
 void keep_comparable(Json& saved, Json& fresh) {
     if (saved.is_array() && fresh.is_array()) {
@@ -38,6 +46,7 @@ void keep_comparable(Json& saved, Json& fresh) {
     }
     if (!saved.is_object() || !fresh.is_object()) return;
     for (const char* key : kUnrepeatableKeys) saved.erase(key);
+    drop_uncounted(saved);
     if (saved.value("timed", Json()) == true) saved = Json::object();
     for (auto member = fresh.begin(); member != fresh.end();) {
         const auto twin = saved.find(member.key());

@@ -27,9 +27,13 @@ void read_run(Json file, const std::string& path, SavedRun& saved) {
 
     const Json request = saved.state.value("request", Json::object());
     Json target = request.value("target", Json());
-    if (target.is_null() && saved.command->target_in != nullptr)
-        target = saved.command->target_in(saved.state.at("experiment"));
     saved.has_target = !target.is_null();
+    if (!saved.has_target && saved.command->target_in != nullptr) {
+        target = saved.command->target_in(saved.config, saved.state.at("experiment"));
+        saved.has_target = std::ranges::any_of(target_flags(*saved.command),
+                                               [&](const Flag& flag) { return target.contains(flag.name); });
+    }
+
     for (const std::string& key : saved.command->may_change) {
         if (target.contains(key)) saved.config[Json::json_pointer("/" + key)] = target[key];
     }

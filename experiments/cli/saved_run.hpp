@@ -11,7 +11,7 @@ namespace minolab {
 struct SavedRun {
     const Command* command = nullptr;
     Json config;
-    /// Version 0.1.0 saved none. The configuration then has null for each limit.
+    /// Version 0.1.0 saved none. Unless one can be worked out, the configuration has null for each limit.
     bool has_target = false;
     std::optional<double> checkpoint_seconds;
     Json machine;  ///< That last ran it, if it is known.

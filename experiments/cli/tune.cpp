@@ -7,6 +7,7 @@
 #include "experiments/cli/setups.hpp"
 #include "experiments/cli/tuned_file.hpp"
 #include "experiments/formats/bot_file.hpp"
+#include "experiments/formats/builtin.hpp"
 #include "experiments/io/files.hpp"
 #include "experiments/io/numbers.hpp"
 #include "experiments/system/signals.hpp"
@@ -131,6 +132,14 @@ Json run(Json& config, Session& session) {
     return result;
 }
 
+Json target_in(const Json& identity, const Json& state) {
+    Json target;
+    if (const std::string rules = identity.at("rules").at("name"); is_builtin(rules, builtin_rules()))
+        target["bot_file/rules"] = rules;
+    if (state.at("is_validating") == true) target["generations"] = state.at("generations").size();
+    return target;
+}
+
 std::string figure_text(const Json& figure) {
     return fmt::format("{} ({})", brief_or_dash(figure["value"]), interval_text(figure["interval"]));
 }
@@ -206,6 +215,7 @@ Command command() {
                          "minolab tune --bot dee --size 10x10 --ablate"},
             .setups = Setups::One,
             .may_change = {"generations", "time", "bot_file/rules"},  // the last is a path
+            .target_in = target_in,
             .flags = {{"method", "cross-entropy|genetic|swarm", "default: cross-entropy", one_of<method_names>,
                        "cross-entropy"},
                       {"objective", "lines|attack|wins|cheese",

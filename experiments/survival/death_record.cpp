@@ -17,12 +17,17 @@ bool has_calm_board(const Game& game, const Rules& rules) {
 MINOLAB_JSON_MEMBERS(DeathRecord, stream, piece_number, game_lines, game, moves)
 
 void DeathRecord::trim(const Rules& rules, std::size_t most_moves) {
+    constexpr std::size_t kMovesWithoutCalm = 256;
     const GameLoop loop(rules);
     game.memory.clear();  // no bot plays these moves again
     Game later = game;
     std::size_t first = 0;
+    bool has_found_calm = false;
     for (std::size_t i = 0; i < moves.size(); ++i) {
-        if (i + most_moves == moves.size() || has_calm_board(later, rules)) {
+        const std::size_t left = moves.size() - i;
+        const bool starts_calm = left <= most_moves && has_calm_board(later, rules);
+        has_found_calm = has_found_calm || starts_calm;
+        if (starts_calm || (!has_found_calm && left == std::min(most_moves, kMovesWithoutCalm))) {
             game = later;
             first = i;
         }

@@ -14,15 +14,13 @@ inline bool is_calm(int height, const Counters& counters, const Rules& rules) {
 }
 
 struct DeathRecord {
-    static constexpr std::size_t kMostMoves = 256;
-
     std::uint64_t stream = 0;
     std::uint64_t piece_number = 0;  ///< Of the fatal piece on its stream, from 1.
     std::uint64_t game_lines = 0;
     Game game;  ///< Before the moves.
     std::vector<Action> moves;
 
-    /// Drops the moves before the last calm board, and then all but the last `most_moves`.
+    /// Drops the moves before the last calm board. If that is not among the last `most_moves`, it keeps 256 at most.
     void trim(const Rules& rules, std::size_t most_moves);
     /// As a result has it.
     Json result(const Rules& rules) const;

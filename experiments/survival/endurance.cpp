@@ -30,6 +30,15 @@ std::uint64_t long_share(std::uint64_t total, std::uint64_t streams, std::uint64
     return even_share(whole, streams, stream) * kLongStream + (stream == whole % streams ? total % kLongStream : 0);
 }
 
+/// How far back a death's record may go. Each stream holds the moves, and a result takes kilobytes of memory for each,
+/// so very many streams or records get fewer.
+std::uint64_t moves_to_keep(std::uint64_t streams, std::uint64_t records) {
+    constexpr std::uint64_t kInAllStreams = 1U << 22U;
+    constexpr std::uint64_t kInAllRecords = 1U << 18U;
+    const std::uint64_t share = std::min(kInAllStreams / streams, kInAllRecords / std::max<std::uint64_t>(records, 1));
+    return std::clamp<std::uint64_t>(std::bit_floor(share), 2 * Stream::kMovesBetweenLooks, 1024);
+}
+
 }  // namespace
 
 Endurance::Endurance(SharedPlayer player, const Goal& goal, std::optional<std::uint64_t> streams,
@@ -38,7 +47,8 @@ Endurance::Endurance(SharedPlayer player, const Goal& goal, std::optional<std::u
       goal_(goal),
       has_fixed_streams_(streams.has_value()),
       stream_count_(streams.value_or(kMostStreams)),
-      records_wanted_(death_records) {
+      records_wanted_(death_records),
+      moves_kept_(moves_to_keep(stream_count_, death_records)) {
     if (goal.precision) precise_deaths_ = next_look_after(0);
 }
 
@@ -122,6 +132,7 @@ void Endurance::step(const Workers& workers, double seconds) {
         const bool is_past = records_.size() == records_wanted_ &&
                              (records_.empty() || stream.tally.pieces >= records_.back().piece_number);
         stream.records_wanted = is_past ? 0 : records_wanted_;
+        stream.moves_kept = moves_kept_;
         groups[i % groups.size()].streams.push_back(std::move(stream));
     }
     std::vector<Task*> tasks(groups.size());
@@ -142,17 +153,9 @@ void Endurance::collect_records(Stream& stream) {
     for (DeathRecord& record : std::exchange(stream.records, {})) {
         const auto place = std::ranges::upper_bound(records_, order(record), {}, order);
         if (place == records_.end() && records_.size() >= records_wanted_) return;
-        trim(*records_.insert(place, std::move(record)));
+        records_.insert(place, std::move(record))->trim(player_->setup().rules, moves_kept_);
         if (records_.size() > records_wanted_) records_.pop_back();
     }
-}
-
-/// A result takes some kilobytes of memory for each move, so very many records share a fixed number.
-void Endurance::trim(DeathRecord& record) const {
-    constexpr std::uint64_t kMostMovesInAll = 320'000;
-    record.trim(player_->setup().rules,
-                std::clamp<std::uint64_t>(kMostMovesInAll / std::max<std::uint64_t>(records_wanted_, 1), 1,
-                                          DeathRecord::kMostMoves));
 }
 
 void Endurance::raise_deaths_for_precision() {
@@ -220,7 +223,7 @@ void Endurance::load(const Json& state) {
     }
     for (DeathRecord& record : records_) {
         check_moves(record.game, record.moves, rules);
-        trim(record);  // version 0.1.0 did not
+        record.trim(rules, moves_kept_);  // version 0.1.0 did not
     }
     if (goal_.precision && *goal_.precision <= state.at("precision").get<double>()) {
         const std::uint64_t deaths = state.at("precise_deaths");

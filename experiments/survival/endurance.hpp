@@ -36,13 +36,13 @@ private:
     std::vector<std::uint64_t> pick_streams(int workers);
     void collect_records(Stream& stream);
     void raise_deaths_for_precision();
-    void trim(DeathRecord& record) const;
 
     SharedPlayer player_;
     Goal goal_;
     bool has_fixed_streams_;
     std::uint64_t stream_count_;
     std::uint64_t records_wanted_;
+    std::uint64_t moves_kept_;
     /// The games that the precision asks for so far.
     std::uint64_t precise_deaths_ = kUnlimited;
     std::optional<std::vector<std::uint64_t>> exact_pieces_;

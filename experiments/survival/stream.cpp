@@ -38,7 +38,7 @@ MINOLAB_JSON_MEMBERS(Tally, lines, pieces, deaths, empty_boards, longest_game, e
                      finished_lines, finished_squares, clears, heights, attack, points, spared, feats, attack_blocks,
                      dug_blocks)
 MINOLAB_JSON_MEMBERS(Stream, number, game, limit, tally, game_lines, last_clear, last_cleared, last_died, cells,
-                     records_wanted, records, snapshots, recent_moves)
+                     records_wanted, moves_kept, records, snapshots, recent_moves)
 
 void to_json(Json& json, const std::vector<Stream>& streams) {
     json = Json::array();
@@ -109,9 +109,9 @@ void Stream::check(const Rules& rules) const {
     check_game(snapshots[1], rules);
     check_moves(snapshots[0], recent_moves, rules);
     for (const DeathRecord& record : records) check_moves(record.game, record.moves, rules);
-    expect_sound(
-        cells == filled_cells(game.position.board) && tally.deaths <= tally.pieces && tally.pieces <= kLargestCount,
-        "counts");
+    expect_sound(cells == filled_cells(game.position.board) && moves_kept <= kLargestCount &&
+                     tally.deaths <= tally.pieces && tally.pieces <= kLargestCount,
+                 "counts");
 }
 
 template <class TurnAt>
@@ -177,15 +177,13 @@ void Stream::count(int turns, TurnAt turn_at, const Rules& rules) {
 
 /// A calm board between two looks goes unseen here. The record is trimmed to it later, which costs the moves nothing.
 void Stream::forget_old_moves(int height, const Rules& rules) {
-    constexpr std::size_t kKept = DeathRecord::kMostMoves;
-    static_assert(kKept % kMovesBetweenLooks == 0);
     if (records_wanted == 0 || is_calm(height, game.position.counters, rules)) {
         snapshots[0] = game;
         recent_moves.clear();
-    } else if (recent_moves.size() % kKept == 0) {
-        if (recent_moves.size() > kKept) {
+    } else if (recent_moves.size() == moves_kept || recent_moves.size() == 2 * moves_kept) {
+        if (recent_moves.size() > moves_kept) {
             snapshots[0] = snapshots[1];
-            recent_moves.erase(recent_moves.begin(), recent_moves.begin() + kKept);
+            recent_moves.erase(recent_moves.begin(), recent_moves.begin() + static_cast<std::ptrdiff_t>(moves_kept));
         }
         snapshots[1] = game;
     }

@@ -73,12 +73,14 @@ struct Stream {
     bool last_died = false;
     int cells = 0;  ///< Filled on the board.
     std::vector<Action> recent_moves;
+    std::uint64_t records_wanted = 0;
+    /// With no calm board it keeps from this many moves to twice as many. A multiple of kMovesBetweenLooks.
+    std::uint64_t moves_kept = kMovesBetweenLooks;
     Tally tally;
 
     std::uint64_t number = 0;
-    std::uint64_t records_wanted = 0;
     std::vector<DeathRecord> records;
-    /// As the game was before the recent moves and, if there are so many, DeathRecord::kMostMoves later.
+    /// As the game was before the recent moves and, if there are so many, `moves_kept` later.
     std::array<Game, 2> snapshots;
 
     static Stream start(const Setup& setup, std::uint64_t number);

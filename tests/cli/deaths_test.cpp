@@ -42,16 +42,30 @@ TEST_CASE("a death is kept from the last board that fills at most a third of the
 
 TEST_CASE("a game that is never calm again keeps its last 256 moves") {
     Sandbox box;
-    // Seven solid rows are over a third of the field, from move 700 on.
-    const std::string game = " --size 10x20 --solid-row-every 100";
+    // From move 2,800 on, seven solid rows alone are over a third of the field.
+    const std::string game = " --size 10x20 --bot dt20 --solid-row-every 400";
     const json death = box.result("survival --deaths 1" + game)["death_records"][0];
     const std::size_t last = death["piece_number"];
-    REQUIRE(last > 700 + 512);
+    REQUIRE(last > 2800 + 1024);
     CHECK(death["from_calm"] == false);
     REQUIRE(death["steps"].size() == 256);
     const json then = box.result(fmt::format("play --pieces {}{}", last - 256, game));
     CHECK(death["steps"][0]["board"] == then["board"]);
     CHECK(death["steps"][0]["counters"]["solid_rows"] == then["solid_rows"]);
+}
+
+TEST_CASE("a long climb is kept whole unless very many deaths are to be kept") {
+    Sandbox box;
+    const std::string command = "survival --garbage-every 12 --deaths 8 --keep-deaths ";
+    const auto longest = [&](const std::string& kept) {
+        const json deaths = box.result(command + kept)["death_records"];
+        return *std::max_element(deaths.begin(), deaths.end(),
+                                 [](const json& a, const json& b) { return a["steps"].size() < b["steps"].size(); });
+    };
+    const json whole = longest("8");
+    CHECK(whole["steps"].size() > 256);
+    CHECK(height_at(whole["steps"][0]) <= 6);
+    CHECK(longest("10000")["steps"].size() == 32);
 }
 
 TEST_CASE("kept deaths are the same on any ISA and thread count and over a resume in mid-climb") {
@@ -67,7 +81,7 @@ TEST_CASE("kept deaths are the same on any ISA and thread count and over a resum
 TEST_CASE("the judge marks the move that analyse prices highest") {
     Sandbox box;
     const std::string game = " --size 4x5 --preview 0";
-    const json result = box.result("survival --deaths 1 --bot ai1 --judge optimal --out run.json" + game);
+    const json result = box.result("survival --deaths 1 --bot dt10 --judge optimal --out run.json" + game);
     CHECK(result["unit"] == "lines");
     const json& death = result["death_records"][0];
     std::vector<double> losses;

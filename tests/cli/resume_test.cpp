@@ -47,17 +47,17 @@ TEST_CASE("status gives the result of a finished run and resume takes it to a la
     check_status_and_resume("endure --size 10x6 --streams 3 --keep-deaths 4", "--lines 100", "--lines 400");
     check_status_and_resume("survival --size 10x5 --keep-deaths 2", "--deaths 10", "--deaths 30");
     check_status_and_resume("sweep --size 10x4 --depths 1..2", "--pieces 100", "--pieces 200");
-    check_status_and_resume("arena --bot dt10 --bot ai1 --max-pieces 20 --moves drop", "--games 2", "--games 6");
+    check_status_and_resume("arena --bot dt10 --bot bcts --max-pieces 20 --moves drop", "--games 2", "--games 6");
     check_status_and_resume("tune --size 10x4 --population 4 --games 2 --validation-games 4", "--generations 1",
                             "--generations 2");
     check_status_and_resume("regret --size 4x4 --preview 0 --depths 1..2", "--positions 10", "--positions 40");
 }
 
 TEST_CASE("status and resume serve the solver and the trainer and the rare-event methods", "[long]") {
-    check_status_and_resume("solve --size 4x4 --preview 0 --bot dt10", "--time 1h", "--time 2h");
+    check_status_and_resume("solve --size 4x4 --preview 0 --bot dt10", "--time 1h", "--time 1h");
     check_status_and_resume("train --size 4x4 --preview 0", "--samples 2k", "--samples 6k");
-    check_status_and_resume("survival --size 10x5 --method splitting", "--precision 0.5", "--precision 0.1");
-    check_status_and_resume("survival --size 5x5 --method guided", "--precision 0.5", "--precision 0.2");
+    check_status_and_resume("survival --size 10x5 --method splitting", "--precision 0.5", "--precision 0.04");
+    check_status_and_resume("survival --size 5x5 --method guided", "--precision 0.5", "--precision 0.025");
 }
 
 TEST_CASE("status looks in on a run without disturbing it") {
@@ -157,9 +157,12 @@ TEST_CASE("checkpoints of version 0.1.0 resume alone or say which target they ne
     CHECK(found["checksum"] == box.result("endure --lines " + found["config"]["lines"].dump() + game)["checksum"]);
     CHECK(box.result("resume endure.ckpt --lines 100")["checksum"] ==
           box.result("endure --lines 100" + game)["checksum"]);
+    box.result("status endure.ckpt --out resumed.json");
+    CHECK(box.result("rerun resumed.json")["matches"] == true);
     box.check_refused("resume arena.ckpt", {"arena.ckpt", "--games or --time"});
     CHECK(box.result("resume arena.ckpt --games 6")["results"] ==
           box.result("arena --bot bot.toml --max-pieces 30 --games 6" + game)["results"]);
+    CHECK(box.result("resume tune.ckpt")["validation"].is_object());
     CHECK(box.result("resume tune.ckpt --generations 2")["bot"] ==
           box.result("tune --size 10x4 --population 4 --games 2 --generations 2 --validation-games 4")["bot"]);
     box.check_refused("resume evaluator.ckpt", {"evaluator.ckpt", "another program"});
