@@ -22,18 +22,21 @@ int play_on(std::string& board, const std::vector<Square>& cells, int width) {
     return static_cast<int>(cleared);
 }
 
+/// Once the step's hold, if it has one, is made. That brings out the held piece or, failing that, the next.
+Hand hand_at(const Json& step) {
+    const Hand hand{step["held"].text(), step["queue"].text()};
+    if (!step["note"].text().starts_with("hold") || hand.queue.empty()) return hand;
+    return {hand.queue.substr(0, 1), hand.held + hand.queue.substr(1)};
+}
+
+int attack_at(const Json& step) { return step["counters"]["attack"].whole(0, 1 << 30); }
+
 Placement placement_of(const Json& step) {
-    Placement placement{"", cells_of(step["cells"]), step["note"].text()};
-    // A hold brings out the held piece or, failing that, the next.
-    const std::string queue = step["queue"].text();
-    const std::string pieces =
-        placement.note.starts_with("hold") ? step["held"].text() + queue.substr(queue.empty() ? 0 : 1) : queue;
-    placement.piece = pieces.substr(0, 1);
+    Placement placement{hand_at(step).queue.substr(0, 1), cells_of(step["cells"]), step["note"].text()};
+
     if (placement.cells.empty() && placement.note.empty()) placement.note = "no place";
     return placement;
 }
-
-int solid_rows_at(const Json& step) { return step["counters"]["solid_rows"].whole(0, 64); }
 
 /// What is left of a count without its last part; 0 if it is unknown.
 std::uint64_t count_before(const Json& total, std::uint64_t part) {
@@ -46,7 +49,8 @@ std::uint64_t count_before(const Json& total, std::uint64_t part) {
 Death Death::read(const Json& result, std::size_t index) {
     const Json json = result["death_records"].at(index);
     const std::vector<Json> steps = json["steps"].items();
-    const std::vector<std::string> sides = split(result["config"]["rules"]["size"].text(), 'x');
+    const Json rules = result["config"]["rules"];
+    const std::vector<std::string> sides = split(rules["size"].text(), 'x');
     if (steps.empty() || std::ssize(steps) > Recorder::kReelMoves || sides.size() != 2)
         throw UnusableFile(fmt::format("its death {} is damaged: it lacks its steps or its field", index + 1));
     const auto side = [&](int which, long most) {
@@ -56,7 +60,9 @@ Death Death::read(const Json& result, std::size_t index) {
     if (json["worst"].exists()) worst = json["worst"]["step"].whole(0, static_cast<int>(steps.size()) - 1);
 
     Recorder recorder(side(0, 16), side(1, 64), {});
-    recorder.start_reel(steps[0]["board"].text(), 0, solid_rows_at(steps[0]));
+    Reel& reel = recorder.start_reel(steps[0]["board"].text(), 0, solid_rows_at(steps[0]));
+    if (rules["attack"].exists() || rules["points_per_attack"].number() > 0) reel.attack = attack_at(steps[0]);
+    if (rules["hold"].is_true()) reel.held = steps[0]["held"].text();
     std::uint64_t lines = 0;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         Placement placement = placement_of(steps[i]);
@@ -64,6 +70,7 @@ Death Death::read(const Json& result, std::size_t index) {
             placement.note += fmt::format("{}lost most: {}", placement.note.empty() ? "" : ", ",
                                           readable(json["worst"]["loss"].number()));
         }
+        if (i + 1 < steps.size()) placement.attack = attack_at(steps[i + 1]) - attack_at(steps[i]);
         recorder.add_move(placement, {});
         std::string board = steps[i]["board"].text();
         lines += play_on(board, placement.cells, recorder.record().width);
@@ -72,7 +79,11 @@ Death Death::read(const Json& result, std::size_t index) {
         for (int row = solid_rows_at(steps[i]); row < solid_rows_at(next); ++row) recorder.add_solid_row();
         if (next["board"].text() != board) recorder.set_field(next["board"].text());  // garbage has entered
     }
-    Death death{recorder.record(), steps, worst};
+    Hand last = hand_at(steps.back());
+    last.queue.erase(0, 1);
+    recorder.set_hand(last);
+    // Through JSON, to be checked as any record is.
+    Death death{Record::read(Json::parse(recorder.record().json())), steps, worst};
     death.record.reels.front().first = count_before(json["piece_number"], steps.size());
     death.record.reels.front().lines = count_before(json["game_lines"], lines);
     return death;

@@ -16,6 +16,7 @@ struct Death {
     /// One of a result's `death_records`. Throws UnusableFile.
     static Death read(const Json& result, std::size_t index);
 
+    static int solid_rows_at(const Json& step) { return step["counters"]["solid_rows"].whole(0, 40); }
     std::uint64_t move_number(std::size_t step) const { return record.reels.front().first + step + 1; }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reports/data/death.hpp"
+#include "reports/sections/replay.hpp"
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
@@ -17,6 +18,10 @@ std::string obituary(const Json& death) {
                        readable(death["piece_number"].number()), counted(death["game_lines"].number(), "line"));
 }
 
+BoardPicture picture_of(const Json& step, const Json& cells, std::vector<std::string> caption) {
+    return {step["board"].text(), cells_of(cells), std::move(caption), Death::solid_rows_at(step)};
+}
+
 void add_last_boards(const Json& result, const Json& death, Section& section) {
     Gallery gallery = gallery_for(result["config"]);
     const std::vector<Json> steps = death["steps"].items();
@@ -26,9 +31,8 @@ void add_last_boards(const Json& result, const Json& death, Section& section) {
         const std::string piece = queue.substr(0, 1);
         const std::string when = left == 1 ? "Death" : counted(static_cast<double>(left - 1), "move") + " before";
         const std::string next = queue.size() > 1 ? ", then " + queue.substr(1) : "";
-        gallery.pictures.push_back({step["board"].text(),
-                                    cells_of(step["cells"]),
-                                    {when, step["cells"].exists() ? piece + next : piece + " has no place"}});
+        gallery.pictures.push_back(
+            picture_of(step, step["cells"], {when, step["cells"].exists() ? piece + next : piece + " has no place"}));
     }
     section.add("The boards before a death", obituary(death), gallery);
 }
@@ -38,8 +42,8 @@ void add_worst_move(const Json& result, std::size_t index, const Death& death, S
     const Json& step = death.steps[death.worst.value()];
     Gallery gallery = gallery_for(result["config"]);
     const std::string queue = "queue " + step["queue"].text();
-    gallery.pictures = {{step["board"].text(), cells_of(step["cells"]), {"Played", queue}},
-                        {step["board"].text(), cells_of(worst["best"]), {"The judge's move", queue}}};
+    gallery.pictures = {picture_of(step, step["cells"], {"Played", queue}),
+                        picture_of(step, worst["best"], {"The judge's move", queue})};
     section.add(fmt::format("The move that lost most before death {}", index + 1),
                 fmt::format("Move {}, {} before the end, lost {} in {}. The judge is {}.",
                             readable(static_cast<double>(death.move_number(*death.worst))),
@@ -48,13 +52,12 @@ void add_worst_move(const Json& result, std::size_t index, const Death& death, S
                 gallery);
 }
 
-/// The replay that a recorded game of these moves would get. It opens at the worst move, or else at the first.
-Figure replay_of(const Death& death) {
-    const std::string game = fmt::format(R"({{"config":{{"rules":{{"size":"{}x{}"}}}},"died":true,"record":{}}})",
-                                         death.record.width, death.record.height, death.record.json());
+/// It opens at the worst move, or else at the first.
+Figure replay_of(const Json& config, const Death& death) {
     Section drawn{"", "", ""};
-    describe_game(Json::parse(game), {.focus = death.move_number(death.worst.value_or(0))}, drawn);
-    return drawn.figures.front();
+    add_replay({"Each death, move by move", config, "The game is lost", death.move_number(death.worst.value_or(0))},
+               death.record, picture_of(death.steps.back(), death.steps.back()["cells"], {}), drawn);
+    return drawn.figures.back();
 }
 
 /// One figure holds them all, folded away but for the first. Those that do not fit the page are left out.
@@ -70,7 +73,7 @@ void add_replays(const Json& result, const std::vector<std::size_t>& order, Sect
         const std::string heading =
             escaped(fmt::format("Death {}. {}{}", index + 1, obituary(json),
                                 death.worst ? fmt::format(" Move {} lost most.", readable(worst)) : ""));
-        const Figure replay = replay_of(death);
+        const Figure replay = replay_of(result["config"], death);
         if (table.rows.empty()) {
             figure = replay;
             figure.widget = fmt::format("<p>{}</p>\n{}", heading, replay.widget);
@@ -85,7 +88,6 @@ void add_replays(const Json& result, const std::vector<std::size_t>& order, Sect
         figure.widget += fmt::format("<details><summary>{}</summary>\n{}</details>",
                                      counted(static_cast<double>(table.rows.size() - 1), "more death"), others);
     }
-    figure.title = "Each death, move by move";
     figure.note = result["judge"].exists() ? "Each replay opens at the move that lost most."
                                            : "Give --judge BOT to have the move that lost most marked.";
     if (table.rows.size() < order.size()) {

@@ -114,7 +114,8 @@ TEST_CASE("a bot that samples and holds finds no fault with its own deaths") {
 TEST_CASE("watch steps through any kept death and finds its worst move") {
     Sandbox box;
     const json result = box.result(
-        "survival --size 8x9 --hold on --garbage-every 6 --solid-row-every 25 --bot ai1 --deaths 3 --judge "
+        "survival --rules classic --size 8x9 --hold on --garbage-every 6 --solid-row-every 25 --bot ai1 --deaths 3 "
+        "--judge "
         "dt20@depth=2 --out run.json");
     const json& death = result["death_records"][2];
     watch::ReplayShow replay(box.path("run.json"), 3, 1);
@@ -122,6 +123,11 @@ TEST_CASE("watch steps through any kept death and finds its worst move") {
         const watch::Well well = replay.scene().seats[0].well;
         CHECK(step["board"] == board_text(well.board(), well.width()));
         CHECK(well.solid_rows == step.value(json::json_pointer("/counters/solid_rows"), 0));
+        if (!step.contains("note")) {
+            const watch::SeatScene seat = replay.scene().seats[0];
+            CHECK(step.value("held", "") == (seat.held ? std::string(1, letter_of(*seat.held)) : ""));
+            CHECK(step["queue"].get<std::string>().at(1) == letter_of(seat.previews.at(0)));
+        }
         replay.press(watch::kRightKey);
     }
     CHECK(replay.scene().seats[0].banner == "GAME OVER");
