@@ -59,7 +59,10 @@ void as_damage(const std::function<void()>& read) {
     }
 }
 
-RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint, double budget) {
+/// Sets `has_new_target` if the checkpoint names another than the request does.
+RunRecord resume(Experiment& experiment, const RunOptions& options, bool& has_new_target) {
+    const Checkpoint& checkpoint = *options.checkpoint;
+    const double budget = options.seconds.value_or(INFINITY);
     RunRecord record;
     const Json state = checkpoint.load();
     if (state.is_null()) return record;
@@ -72,6 +75,9 @@ RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint, double bu
                         "another file",
                         brief_time(record.seconds)));
     });
+    const Json::json_pointer target("/request/target");
+    has_new_target =
+        options.request != nullptr && state.contains(target) && state[target] != options.request->at("target");
     const Progress progress = experiment.progress();
     tell(fmt::format("resuming from {} {} after {}", brief(progress.done), progress.unit, brief_time(record.seconds)));
     return record;
@@ -113,8 +119,9 @@ RunRecord restore(Experiment& experiment, const Json& state) {
 RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& options) {
     const Checkpoint* checkpoint = options.checkpoint;
     const double budget = options.seconds.value_or(INFINITY);
+    bool has_new_target = false;
     RunRecord record = options.earlier != nullptr ? *options.earlier
-                       : checkpoint != nullptr    ? resume(experiment, *checkpoint, budget)
+                       : checkpoint != nullptr    ? resume(experiment, options, has_new_target)
                                                   : RunRecord{};
     const double earlier = record.seconds;
     const Clock::time_point started = Clock::now();
@@ -144,7 +151,8 @@ RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& 
             saved_at = record.seconds;
         }
     }
-    if (checkpoint != nullptr && record.seconds > saved_at) save(experiment, options, record);
+    // A new target may need no more work, and is kept all the same.
+    if (checkpoint != nullptr && (record.seconds > saved_at || has_new_target)) save(experiment, options, record);
     return record;
 }
 

@@ -36,7 +36,8 @@ struct RunOptions {
     double checkpoint_seconds = 10;
     /// Whether to save after the first slice too, so that there is soon something to look at.
     bool saves_early = false;
-    /// Saved beside the state, under this name: what else it takes to go on from the checkpoint alone.
+    /// Saved beside the state, under this name: the `target`, and what else it takes to go on from the checkpoint
+    /// alone.
     const Json* request = nullptr;
     /// Of the run that this one carries on, in place of the checkpoint's.
     const RunRecord* earlier = nullptr;

@@ -52,11 +52,12 @@ void add_worst_move(const Json& result, std::size_t index, const Death& death, S
                 gallery);
 }
 
-/// It opens at the worst move, or else at the first.
-Figure replay_of(const Json& config, const Death& death) {
+/// It opens at the worst move, or else at the first. Only the figure's own needs a board for when no script runs.
+Figure replay_of(const Json& config, const Death& death, bool is_folded) {
+    const Json& last = death.steps.back();
     Section drawn{"", "", ""};
     add_replay({"Each death, move by move", config, "The game is lost", death.move_number(death.worst.value_or(0))},
-               death.record, picture_of(death.steps.back(), death.steps.back()["cells"], {}), drawn);
+               death.record, is_folded ? BoardPicture{""} : picture_of(last, last["cells"], {}), drawn);
     return drawn.figures.back();
 }
 
@@ -73,7 +74,7 @@ void add_replays(const Json& result, const std::vector<std::size_t>& order, Sect
         const std::string heading =
             escaped(fmt::format("Death {}. {}{}", index + 1, obituary(json),
                                 death.worst ? fmt::format(" Move {} lost most.", readable(worst)) : ""));
-        const Figure replay = replay_of(result["config"], death);
+        const Figure replay = replay_of(result["config"], death, !table.rows.empty());
         if (table.rows.empty()) {
             figure = replay;
             figure.widget = fmt::format("<p>{}</p>\n{}", heading, replay.widget);

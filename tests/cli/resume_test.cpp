@@ -54,10 +54,10 @@ TEST_CASE("status gives the result of a finished run and resume takes it to a la
 }
 
 TEST_CASE("status and resume serve the solver and the trainer and the rare-event methods", "[long]") {
-    check_status_and_resume("solve --size 4x4 --preview 0 --bot dt10", "--time 1h", "--time 1h");
+    check_status_and_resume("solve --size 4x4 --preview 0 --bot dt10", "--time 1h", "--time 2h");
     check_status_and_resume("train --size 4x4 --preview 0", "--samples 2k", "--samples 6k");
-    check_status_and_resume("survival --size 10x5 --method splitting", "--precision 0.5", "--precision 0.04");
-    check_status_and_resume("survival --size 5x5 --method guided", "--precision 0.5", "--precision 0.025");
+    check_status_and_resume("survival --size 10x5 --method splitting", "--precision 0.5", "--precision 0.05");
+    check_status_and_resume("survival --size 5x5 --method guided", "--precision 0.5", "--precision 0.2");
 }
 
 TEST_CASE("status looks in on a run without disturbing it") {
