@@ -67,7 +67,7 @@ Json run(Json& /*config*/, Session& session) {
     set_target(arguments, path, saved);
     at_place("checkpoint " + in_quotes(path), [&] { check_commands(saved.config, arguments); });
 
-    session.resume_from(path, saved.checkpoint_seconds);
+    session.resume_from(path, saved.checkpoint_seconds, saved.folders);
     Json result;
     blaming_checkpoint(path, [&] {
         configure_judge(arguments, saved.config);

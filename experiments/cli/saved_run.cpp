@@ -41,8 +41,11 @@ void read_run(Json file, const std::string& path, SavedRun& saved) {
         saved.checkpoint_seconds = Node::from_json(every, "checkpoint_every").parse_with(parse_seconds);
     saved.machine = request.value("machine", Json::object());
 
-    const std::string beside = std::filesystem::path(real_path(path)).parent_path();
-    keep_nets_named_in(saved.config, {beside, request.value("folder", beside)});
+    request.value("folders", Json::array()).get_to(saved.folders);
+    std::vector<std::string> folders(saved.folders.begin(), saved.folders.end());
+    folders.push_back(std::filesystem::path(real_path(path)).parent_path());
+    keep_nets_named_in(saved.config, folders);
+
     bring_up_to_date(saved.config);
     saved.config = checked_config(*saved.command, std::move(saved.config));
 }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "experiments/cli/command.hpp"
 
@@ -14,7 +15,8 @@ struct SavedRun {
     /// Version 0.1.0 saved none. Unless one can be worked out, the configuration has null for each limit.
     bool has_target = false;
     std::optional<double> checkpoint_seconds;
-    Json machine;  ///< That last ran it, if it is known.
+    std::set<std::string> folders;  ///< That it has been started from.
+    Json machine;                   ///< That last ran it, if it is known.
     Json state;
 
     /// Takes no lock, and writes nothing. Throws InputError.

@@ -73,7 +73,8 @@ Session::Session(const Arguments& arguments, Isa isa, const Workers& workers, st
       command_line_(std::move(command_line)),
       checkpoint_path_(arguments.find("checkpoint")) {}
 
-void Session::resume_from(const std::string& path, std::optional<double> every) {
+void Session::resume_from(const std::string& path, std::optional<double> every, std::set<std::string> folders) {
+    folders_ = std::move(folders);
     checkpoint_path_ = path;
     checkpoint_seconds_ = every;
 }
@@ -129,10 +130,11 @@ void Session::work_on(Experiment& experiment, const Json& config, RunOptions opt
         options.checkpoint =
             &checkpoint.emplace(*checkpoint_path_, identity_of(*command_, config), causes_of(*command_));
         std::error_code ignored;
+        folders_.insert(std::filesystem::current_path(ignored).string());
         // Through text, since a path need not be UTF-8.
         request = Json::parse(to_text({{"target", target_of(*command_, config)},
                                        {"checkpoint_every", or_null(checkpoint_seconds_)},
-                                       {"folder", std::filesystem::current_path(ignored).string()},
+                                       {"folders", folders_},
                                        {"machine", machine_json()}}));
         options.request = &request;
     }

@@ -1,6 +1,7 @@
 // What a command runs with, beside its configuration: the machine, and the checkpoint.
 #pragma once
 
+#include <set>
 #include "experiments/cli/command.hpp"
 #include "experiments/runner/runner.hpp"
 
@@ -25,8 +26,8 @@ public:
     /// If time ends it, `wind_up` may leave it some last work, which has no limit.
     void run_long(Experiment& experiment, Json& config, const std::function<void()>& wind_up = {});
 
-    /// Takes the place of --checkpoint, and gives --checkpoint-every its default.
-    void resume_from(const std::string& path, std::optional<double> every);
+    /// Takes the place of --checkpoint, and gives --checkpoint-every its default. The checkpoint keeps those folders.
+    void resume_from(const std::string& path, std::optional<double> every, std::set<std::string> folders);
     const std::optional<std::string>& checkpoint_path() const { return checkpoint_path_; }
 
     /// From now on `run_long` only loads this state of a checkpoint, which must outlive the session.
@@ -55,6 +56,7 @@ private:
     const Command* command_ = nullptr;
     std::optional<std::string> checkpoint_path_;
     std::optional<double> checkpoint_seconds_;
+    std::set<std::string> folders_;  ///< That the run has been started from, and so that its nets are named from.
     const Json* seen_ = nullptr;
     std::optional<RunRecord> record_;
     Standing standing_;

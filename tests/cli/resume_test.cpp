@@ -168,6 +168,17 @@ TEST_CASE("checkpoints of version 0.1.0 resume alone or say which target they ne
     box.check_refused("resume evaluator.ckpt", {"evaluator.ckpt", "another program"});
 }
 
+TEST_CASE("a run with a net of its own resumes again and again from another folder") {
+    Sandbox box;
+    std::filesystem::copy(MINOLAB_SOURCE_FOLDER "/tests/saved", box.path("bots"));
+    const std::string game = " --size 4x4 --preview 0 --lines ";
+    REQUIRE(box.run("env -C bots minolab endure --bot net-bot.toml --checkpoint ../run.ckpt" + game + "10").status ==
+            0);
+    box.result("resume run.ckpt --lines 20");
+    CHECK(box.result("resume run.ckpt --lines 30")["checksum"] ==
+          box.result("endure --bot bots/net-bot.toml" + game + "30")["checksum"]);
+}
+
 TEST_CASE("status and resume refuse what is no checkpoint and options that its run does not take") {
     Sandbox box;
     box.result("endure --lines 100 --checkpoint run.ckpt --out result.json");
