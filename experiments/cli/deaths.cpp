@@ -75,7 +75,7 @@ std::size_t pick_death(const Arguments& arguments, const Json& result) {
 std::string deaths_text(const Json& result) {
     const Json& deaths = result["death_records"];
     if (deaths.empty()) return "";
-    const std::string hint = fmt::format(
+    std::string hint = fmt::format(
         "{} kept. `minolab watch FILE --game N` steps through one, from what --out or --checkpoint saved.\n",
         deaths.size() == 1 ? "1 death is" : with_commas(deaths.size()) + " deaths are");
     if (!deaths[0].contains("worst")) return hint;

@@ -24,7 +24,7 @@ int play_on(std::string& board, const std::vector<Square>& cells, int width) {
 
 /// Once the step's hold, if it has one, is made. That brings out the held piece or, failing that, the next.
 Hand hand_at(const Json& step) {
-    const Hand hand{step["held"].text(), step["queue"].text()};
+    Hand hand{step["held"].text(), step["queue"].text()};
     if (!step["note"].text().starts_with("hold") || hand.queue.empty()) return hand;
     return {hand.queue.substr(0, 1), hand.held + hand.queue.substr(1)};
 }
