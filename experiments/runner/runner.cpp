@@ -59,35 +59,37 @@ void as_damage(const std::function<void()>& read) {
     }
 }
 
-RunRecord resume(Experiment& experiment, const Checkpoint& checkpoint, double budget) {
+/// Sets `has_new_target` if the checkpoint names another than the request does.
+RunRecord resume(Experiment& experiment, const RunOptions& options, bool& has_new_target) {
+    const Checkpoint& checkpoint = *options.checkpoint;
+    const double budget = options.seconds.value_or(INFINITY);
     RunRecord record;
     const Json state = checkpoint.load();
     if (state.is_null()) return record;
     at_place("checkpoint " + in_quotes(checkpoint.path()), [&] {
-        as_damage([&] {
-            state.at("seconds").get_to(record.seconds);
-            record.budget_spent = state.value("budget_spent", 0.0);
-            state.at("history").get_to(record.history);
-            load_state(experiment, state.at("experiment"));
-        });
-        expect_sound(record.seconds >= 0 && record.budget_spent <= record.seconds, "time");
+        record = restore(experiment, state);
+
         if (record.budget_spent <= budget) return;
         throw InputError(
             fmt::format("it is already past this budget, after {}\nit is left untouched; give a larger --time, or name "
                         "another file",
                         brief_time(record.seconds)));
     });
+    const Json::json_pointer target("/request/target");
+    has_new_target =
+        options.request != nullptr && state.contains(target) && state[target] != options.request->at("target");
     const Progress progress = experiment.progress();
     tell(fmt::format("resuming from {} {} after {}", brief(progress.done), progress.unit, brief_time(record.seconds)));
     return record;
 }
 
 /// The run goes on after a failure: the disk may have room again later, and the result can still be printed.
-void save(const Experiment& experiment, const Checkpoint& checkpoint, RunRecord& record) {
+void save(const Experiment& experiment, const RunOptions& options, RunRecord& record) {
     try {
         Json state = {{"seconds", record.seconds}, {"budget_spent", record.budget_spent}, {"history", record.history}};
+        if (options.request != nullptr) state["request"] = *options.request;
         state["experiment"] = experiment.save();
-        checkpoint.save(state);
+        options.checkpoint->save(state);
         record.checkpoint_failed = false;
     } catch (const std::system_error& error) {
         if (!record.checkpoint_failed)
@@ -102,11 +104,24 @@ void load_state(Experiment& experiment, const Json& state) {
     as_damage([&] { experiment.load(state); });
 }
 
+RunRecord restore(Experiment& experiment, const Json& state) {
+    RunRecord record;
+    as_damage([&] {
+        state.at("seconds").get_to(record.seconds);
+        record.budget_spent = state.value("budget_spent", 0.0);
+        state.at("history").get_to(record.history);
+        experiment.load(state.at("experiment"));
+    });
+    expect_sound(record.seconds >= 0 && record.budget_spent <= record.seconds, "time");
+    return record;
+}
+
 RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& options) {
     const Checkpoint* checkpoint = options.checkpoint;
     const double budget = options.seconds.value_or(INFINITY);
+    bool has_new_target = false;
     RunRecord record = options.earlier != nullptr ? *options.earlier
-                       : checkpoint != nullptr    ? resume(experiment, *checkpoint, budget)
+                       : checkpoint != nullptr    ? resume(experiment, options, has_new_target)
                                                   : RunRecord{};
     const double earlier = record.seconds;
     const Clock::time_point started = Clock::now();
@@ -130,12 +145,14 @@ RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& 
         const Progress progress = experiment.progress();
         remember(record, progress.done);
         if (!was_interrupted()) line.update(progress);  // a hang-up may have ended whatever reads it
-        if (checkpoint != nullptr && record.seconds + slice >= saved_at + options.checkpoint_seconds) {
-            save(experiment, *checkpoint, record);
+        const bool is_first = options.saves_early && saved_at == earlier;
+        if (checkpoint != nullptr && (is_first || record.seconds + slice >= saved_at + options.checkpoint_seconds)) {
+            save(experiment, options, record);
             saved_at = record.seconds;
         }
     }
-    if (checkpoint != nullptr && record.seconds > saved_at) save(experiment, *checkpoint, record);
+    // A new target may need no more work, and is kept all the same.
+    if (checkpoint != nullptr && (record.seconds > saved_at || has_new_target)) save(experiment, options, record);
     return record;
 }
 

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "experiments/formats/board_text.hpp"
 #include "experiments/formats/game_json.hpp"
 #include "experiments/formats/saved_state.hpp"
 #include "experiments/io/numbers.hpp"
+#include "experiments/io/packed_json.hpp"
 #include "search/base/error.hpp"
 
 namespace minolab {
@@ -30,6 +30,15 @@ std::uint64_t long_share(std::uint64_t total, std::uint64_t streams, std::uint64
     return even_share(whole, streams, stream) * kLongStream + (stream == whole % streams ? total % kLongStream : 0);
 }
 
+/// How far back a death's record may go. Each stream holds the moves, and a result takes kilobytes of memory for each,
+/// so very many streams or records get fewer.
+std::uint64_t moves_to_keep(std::uint64_t streams, std::uint64_t records) {
+    constexpr std::uint64_t kInAllStreams = 1U << 22U;
+    constexpr std::uint64_t kInAllRecords = 1U << 18U;
+    const std::uint64_t share = std::min(kInAllStreams / streams, kInAllRecords / std::max<std::uint64_t>(records, 1));
+    return std::clamp<std::uint64_t>(std::bit_floor(share), 2 * Stream::kMovesBetweenLooks, 1024);
+}
+
 }  // namespace
 
 Endurance::Endurance(SharedPlayer player, const Goal& goal, std::optional<std::uint64_t> streams,
@@ -38,7 +47,8 @@ Endurance::Endurance(SharedPlayer player, const Goal& goal, std::optional<std::u
       goal_(goal),
       has_fixed_streams_(streams.has_value()),
       stream_count_(streams.value_or(kMostStreams)),
-      records_wanted_(death_records) {
+      records_wanted_(death_records),
+      moves_kept_(moves_to_keep(stream_count_, death_records)) {
     if (goal.precision) precise_deaths_ = next_look_after(0);
 }
 
@@ -122,6 +132,7 @@ void Endurance::step(const Workers& workers, double seconds) {
         const bool is_past = records_.size() == records_wanted_ &&
                              (records_.empty() || stream.tally.pieces >= records_.back().piece_number);
         stream.records_wanted = is_past ? 0 : records_wanted_;
+        stream.moves_kept = moves_kept_;
         groups[i % groups.size()].streams.push_back(std::move(stream));
     }
     std::vector<Task*> tasks(groups.size());
@@ -141,7 +152,8 @@ void Endurance::collect_records(Stream& stream) {
     const auto order = [](const DeathRecord& record) { return std::pair(record.piece_number, record.stream); };
     for (DeathRecord& record : std::exchange(stream.records, {})) {
         const auto place = std::ranges::upper_bound(records_, order(record), {}, order);
-        records_.insert(place, std::move(record));
+        if (place == records_.end() && records_.size() >= records_wanted_) return;
+        records_.insert(place, std::move(record))->trim(player_->setup().rules, moves_kept_);
         if (records_.size() > records_wanted_) records_.pop_back();
     }
 }
@@ -167,31 +179,12 @@ Progress Endurance::progress() const {
             std::min(fraction, 1.0), with_commas(sum.deaths) + " deaths"};
 }
 
-Json Endurance::record_json(const DeathRecord& record) const {
-    const Rules& rules = player_->setup().rules;
-    const GameLoop loop(rules);
-    Game game = record.game;
-    Json steps = Json::array();
-    for (const Action& action : record.moves) {
-        steps.push_back({{"board", board_text(game.position.board, rules.field.width)},
-                         {"queue", queue_text(game.position.pieces)},
-                         {"cells", cells_json(action.move)}});
-        if (game.position.held) steps.back()["held"] = std::string(1, letter_of(*game.position.held));
-        if (action.flags != MoveFlags{}) steps.back()["note"] = note_on(action.flags);
-        loop.apply(game, action.move, action.flags);
-    }
-    return {{"stream", record.stream},
-            {"piece_number", record.piece_number},
-            {"game_lines", record.game_lines},
-            {"steps", std::move(steps)}};
-}
-
 Json Endurance::result() const {
     const Tally sum = tally();
     const Estimate lifetime = estimate();
     const auto* const end_of_field = sum.heights.begin() + player_->setup().rules.field.height + 1;
     Json records = Json::array();
-    for (const DeathRecord& record : records_) records.push_back(record_json(record));
+    for (const DeathRecord& record : records_) records.push_back(record.result(player_->setup().rules));
     Json json = {{"lines", sum.lines},
                  {"pieces", sum.pieces},
                  {"deaths", sum.deaths},
@@ -228,7 +221,10 @@ void Endurance::load(const Json& state) {
         expect_sound(stream.number == number && number++ < stream_count_, "streams");
         stream.check(rules);
     }
-    for (const DeathRecord& record : records_) check_moves(record.game, record.moves, rules);
+    for (DeathRecord& record : records_) {
+        check_moves(record.game, record.moves, rules);
+        record.trim(rules, moves_kept_);  // version 0.1.0 did not
+    }
     if (goal_.precision && *goal_.precision <= state.at("precision").get<double>()) {
         const std::uint64_t deaths = state.at("precise_deaths");
         expect_sound(deaths > 0 && deaths <= kLargestCount, "goal");
@@ -243,6 +239,16 @@ void Endurance::load(const Json& state) {
                         with_commas(sum.lines), with_commas(sum.pieces), with_commas(sum.deaths)));
     }
     raise_deaths_for_precision();
+}
+
+std::optional<std::uint64_t> Endurance::lines_wanted_in(const Json& state) {
+    std::uint64_t lines = 0;
+    for (const Json& stream : state.at("streams")) {
+        const std::uint64_t share = unpacked(stream).at("limit").at("lines");
+        if (share > kLargestCount) return std::nullopt;
+        lines += share;
+    }
+    return lines;
 }
 
 Json Endurance::work() const {
