@@ -61,7 +61,7 @@ public:
     /// How long `down` is held. Some games take it as a tap, and in others it only quickens the fall while it is held.
     double push() const { return std::max(push_, stroke_); }
 
-    void pushed(bool has_fallen) { push_ = std::clamp(push() * (has_fallen ? 0.97 : 1.5), 0.0, 0.12); }
+    void pushed(bool has_fallen) { push_ = std::clamp(push() * (has_fallen ? 0.97 : 1.5), 0.0, 0.06); }
     void landed(int keys, double delay);
     void lost();
 

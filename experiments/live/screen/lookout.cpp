@@ -22,8 +22,10 @@ void Lookout::keep_field(bool is_lost) {
     constexpr int kEnoughBlocks = 12;
     const vision::Rect area = window_.area();
     const bool is_resized = area != window_area_;
-    const bool has_news = !scene_.doubt.empty() || vision::count_of(believed_) >= kEnoughBlocks;
-    if (!is_resized && !is_lost && (is_pinned_ || hint_.area || !has_news || ++refits_ > kMostRefits)) return;
+    const bool is_pinned = pinned_height_ > 0;
+    const bool has_grown = vision::count_of(believed_) >= kEnoughBlocks && believed_.height() > 3 * pinned_height_ / 2;
+    const bool has_news = scene_.doubt.empty() ? has_grown : !is_pinned;
+    if (!is_resized && !is_lost && (hint_.area || !has_news || ++refits_ > kMostRefits)) return;
     const vision::Rect part = is_resized ? area : field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
     if (!window_.capture(part, whole_)) return;
     try {
@@ -32,8 +34,8 @@ void Lookout::keep_field(bool is_lost) {
         const vision::Finding found = vision::find_field(whole_, hint);
         const bool has_stack = vision::count_of(found.scene.stack) >= kEnoughBlocks;
         const bool is_as_expected = found.scene.stack == believed_ && (found.scene.piece.exists() || !vision::is_empty(believed_));
-        if (!is_as_expected && !(found.scene.piece.exists() && (is_resized || (has_stack && !is_pinned_)))) return;
-        is_pinned_ = has_stack;
+        if (!is_as_expected && !(found.scene.piece.exists() && (is_resized || (has_stack && !is_pinned)))) return;
+        pinned_height_ = has_stack ? found.scene.stack.height() : 0;
         field_ = found;
         window_area_ = area;
     } catch (const InputError&) {

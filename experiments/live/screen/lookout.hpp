@@ -41,7 +41,8 @@ private:
     vision::Rect window_area_;
     int refits_ = 0;
     double refitted_at_ = 0;
-    bool is_pinned_ = false;  ///< Whether a stack has borne the grid out, and not only a piece or two.
+    /// The height of the stack that bore the grid out. A piece or two pin it down only roughly, and count as 0.
+    int pinned_height_ = 0;
     vision::Picture picture_;
     vision::Picture whole_;
     vision::Scene scene_{};

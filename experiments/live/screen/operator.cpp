@@ -171,7 +171,9 @@ void Operator::await_piece(const std::optional<Dropped>& dropped) {
         has_gone |= scene.doubt.empty();
         // A piece over an unsettled stack must show twice, as a shard of an explosion does not.
         const bool is_steady = piece.exists() && last.exists() && vision::at_row(piece, last.y()) == last;
-        if (piece.exists() && (scene.doubt.empty() || is_steady)) {
+        // Pieces come from the top. Lower down, what looks like one may be a ghost among shards.
+        const bool is_likely = 3 * piece.y() > 2 * scene.rows - 6 || now - pressed_at > kLongestWait;
+        if (piece.exists() && is_likely && (scene.doubt.empty() || is_steady)) {
             piece_ = piece;
             seen_at_ = moved_at_ = fell_at_ = now;
             return;
@@ -261,7 +263,7 @@ bool Operator::follow(const Burst& burst) {
     return false;
 }
 
-Operator::Dropped Operator::steer() {
+std::optional<Operator::Dropped> Operator::steer() {
     const double seen_first = window_.now();
     if (lookout_.scene().doubt.empty()) lookout_.keep_field(false);
     ledger_.begin_turn(piece_.piece(), player_.setup().rules.preview > 0 ? lookout_.read_queue() : std::vector<Piece>{});
@@ -279,6 +281,8 @@ Operator::Dropped Operator::steer() {
             // It has locked by itself, if it stays away or another has come.
             const Move other = lookout_.scene().piece;
             const bool is_replaced = other.exists() && window_.now() - seen_at_ > controls_.pace.patience();
+            // With the stack as it was, nothing has locked: what was followed was no piece.
+            if (is_replaced && lookout_.scene().doubt.empty() && lookout_.scene().stack == planned_on) return std::nullopt;
             if (is_replaced || (window_.now() - seen_at_ > kLongestWait && vision::is_empty(lookout_.scene().clipped))) break;
             continue;
         }
@@ -325,7 +329,7 @@ Operator::Dropped Operator::steer() {
     if (!ledger_.play(landing, goal)) throw Ended{Ending::GameOver};
     has_cleared_ = ledger_.lines() > lines;
     lookout_.expect(ledger_.stack(), std::max(planned_on.height(), landing.y() + landing.shape().height()));
-    return {piece_, planned_on};
+    return Dropped{piece_, planned_on};
 }
 
 }  // namespace minolab::screen

@@ -51,7 +51,7 @@ private:
     void await_game();
     bool sees_piece_fall();
     void await_piece(const std::optional<Dropped>& dropped);
-    Dropped steer();
+    std::optional<Dropped> steer();
     Fitness think();
     bool hold();
     bool follow(const Burst& burst);

@@ -24,7 +24,7 @@ struct Candidate {
     double merit(int rows) const {
         const Grid& grid = finding.grid;
         const double oddness = std::min(squash(), 0.12) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
-        return (is_cut_short ? 0.7 : 1) * verdict.length * verdict.quality * verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
+        return (is_cut_short ? 0.7 : 1) * (squash() < 0.005 ? 1.03 : 1) * verdict.length * verdict.quality * verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
     }
     double squash() const { return std::abs(std::log(finding.grid.cell_height / finding.grid.cell_width)); }
 
@@ -132,7 +132,7 @@ bool has_sky(const Picture& picture, const Well& well, int columns) {
     const double cell = 1.0 * well.width() / columns;
     return std::ranges::any_of(std::array{4, 8}, [&](int depth) {
         const Looks looks(picture, {1.0 * well.left.x, well.top() + depth * cell, cell, cell, columns, 3});
-        return std::ranges::any_of(looks.splits(), [](const Split& split) { return count_of(split.filled) <= 12; });
+        return std::ranges::any_of(looks.splits(), [](const Split& split) { return split.is_clear && count_of(split.filled) <= 12; });
     });
 }
 
@@ -161,8 +161,11 @@ std::optional<Candidate> best_between(const Picture& picture, const Well& well, 
     for (int fits = 0; const Candidate& guess : rough) {
  consider(guess);
         if (goes_on_below(picture, guess)) continue;
+        if (++fits > kMostFits) continue;
         const auto& [grid, scene] = guess.finding;
-        if (++fits <= kMostFits) consider(candidate_at(picture, Outline(picture, Looks(picture, grid), scene).fitted(grid), well));
+        Grid fitted = Outline(picture, Looks(picture, grid), scene).fitted(grid);
+        consider(candidate_at(picture, fitted, well));
+        if (std::abs(std::exchange(fitted.cell_height, fitted.cell_width) / fitted.cell_width - 1) < 0.04) consider(candidate_at(picture, fitted, well));
     }
     return best;
 }

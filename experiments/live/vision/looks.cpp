@@ -128,15 +128,18 @@ std::vector<Split> Looks::splits() const {
     std::vector<Split> splits;
     Split split{all()};
     Walk walk(looks_);
-    for (int index = usual.second, taken = 1;; ++taken) {
+    for (int index = usual.second, in_sky = 0, drift = 0;;) {
         walk.take(index);
         split.filled.columns[index % grid_.columns] ^= Column{1} << index / grid_.columns;
         split.gap = walk.next_step();
-        if (taken >= grid_.columns && split.gap >= std::max(kLeastGap, 7 * split.noise / 4 + 2)) splits.push_back(split);
-        if (split.gap > kMostNoise) return splits;
+        split.is_clear = split.gap >= 7 * split.noise / 4 + 2 && split.noise <= kMostNoise && drift <= kMostDrift;
+        in_sky += index >= first ? 1 : 0;
+        if (3 * in_sky >= count - first && split.gap >= std::max(kLeastGap, 9 * split.noise / 8 + 2)) splits.push_back(split);
+        if (split.gap > 2 * kMostNoise) return splits;
         split.noise = std::max(split.noise, split.gap);
         index = walk.index_with(split.gap);
-        if (distance(looks_[index].mean, looks_[usual.second].mean) > kMostDrift) return splits;
+        drift = std::max(drift, distance(looks_[index].mean, looks_[usual.second].mean));
+        if (drift > 3 * kMostDrift / 2) return splits;
     }
 }
 

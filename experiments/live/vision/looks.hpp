@@ -29,6 +29,8 @@ struct Split {
     Board filled;
     int noise = 0;  ///< Steps no longer than this lead from any look of the background to any other.
     int gap = 0;    ///< No filled cell is nearer to the background.
+    /// Whether the gap is wide enough to go by alone. A narrower one serves only to confirm what is expected.
+    bool is_clear = false;
     Board cursor{};  ///< Neither filled nor a sample of the background.
 };
 

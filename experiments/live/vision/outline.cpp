@@ -71,7 +71,7 @@ Outline::Verdict Outline::judge(const Grid& grid) const {
         
         sharp += is_sharp ? 1 : 0;
  verdict.faults += (inside < 0.15 * whole && side.contrast > 60) || outside > 0.8 * whole || ink(grid, side, 0.1, 0.9) > 0.55 * whole ? 1 : 0;
-        const double weight = std::min(side.contrast, 80) / 80.0 * (side.outward.x != 0 ? grid.cell_height : grid.cell_width) * (side.is_falling && slip_ != 0 ? 0.95 : 1);
+        const double weight = std::min(side.contrast, 80) / 80.0 * (side.outward.x != 0 ? grid.cell_height : grid.cell_width) * (side.is_falling && slip_ != 0 ? 0.85 : 1);
         most += weight;
         for (std::size_t i = 0; i < insets_.size(); ++i)
             fits[i] += weight * (is_sharp ? std::min(step_at(grid, side, insets_[i]) / std::max(whole, 0.1), 1.0) : -1);

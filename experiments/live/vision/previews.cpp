@@ -67,7 +67,7 @@ private:
     Picture points_;
 };
 
-/// The colour just outside the box, if most of the way round has the same.
+/// The colour just outside the box, if most of the way round has the same, and no part has that of its blocks.
 std::optional<Pixel> colour_around(const Picture& picture, const Grid& grid, double least_share) {
     std::vector<Pixel> ring;
     const auto add = [&](double x, double y) { ring.push_back(Looks(picture, Grid::over(grid.rect(x, y, x + 0.35, y + 0.35), 1, 1)).at({}).mean); };
@@ -79,6 +79,8 @@ std::optional<Pixel> colour_around(const Picture& picture, const Grid& grid, dou
     }
     const auto count_like = [&](Pixel one) { return std::ranges::count_if(ring, [&](Pixel other) { return distance(one, other) < 32; }); };
     const Pixel usual = std::ranges::max(ring, {}, count_like);
+    const Pixel inside = Looks(picture, Grid::over(grid.area(), 1, 1)).at({}).mean;
+    if (distance(inside, usual) >= 64 && count_like(inside) > 0) return std::nullopt;
     return count_like(usual) >= least_share * ring.size() ? std::optional(usual) : std::nullopt;
 }
 
@@ -99,7 +101,8 @@ std::optional<Preview> piece_filling(const Picture& picture, const Rect& box, co
         const Cell boldest = std::ranges::max(all, {}, ink);
         // Letters are mostly background, and differ from cell to cell.
         const int contrast = distance(looks.at(boldest), Look{*around, *around});
-        if (ink(boldest) < (is_plain ? 64 : 12) || 5 * ink(boldest) < 2 * contrast) continue;
+        const bool is_on_own = distance(*around, field_colour) < 8;
+        if (ink(boldest) < (is_plain || !is_on_own ? 64 : 12) || 5 * ink(boldest) < 2 * contrast) continue;
         // An empty box is no O.
         if (is_plain && distance(looks.at(boldest).mean, field_colour) < 64) continue;
         Board cells;
@@ -133,7 +136,7 @@ std::vector<Preview> pieces_around(const Picture& picture, const Finding& field)
     for (auto next = backgrounds.begin(); next != backgrounds.end(); ++next) {
         const Pixel background = *next;
         if (std::any_of(backgrounds.begin(), next, [&](Pixel tried) { return distance(tried, background) < 16; })) continue;
-        for (const int least : {64, 20}) search([&](Pixel pixel) { return distance(pixel, background) > least; });
+        for (const int least : {20, 64}) search([&](Pixel pixel) { return distance(pixel, background) > least; });
     }
     // A piece that touches its frame stands out from that only by having a colour.
     search([](Pixel pixel) { return std::max({pixel[0], pixel[1], pixel[2]}) - std::min({pixel[0], pixel[1], pixel[2]}) > 64; });

@@ -30,7 +30,9 @@ bool is_within(Move piece, const Board& cells) {
 
 SceneReader::SceneReader(const Picture& picture, const Grid& grid)
     : picture_(picture), looks_(picture, grid), splits_(looks_.splits()) {
-    for (Split& split : splits_) leave_out_cursor(split);
+    for (Split& split : splits_) {
+        if (split.is_clear) leave_out_cursor(split);
+    }
 }
 
 Pixel SceneReader::background_of(const Split& split) const { return looks_.at(list_of(empty_in(split)).front()).mean; }
@@ -209,9 +211,10 @@ bool SceneReader::has_odd_cells(const Split& split, const Scene& scene) const {
 
 /// Whether a cell that the split calls empty, down in the stack, looks like nothing in the sky.
 bool SceneReader::hides_blocks(const Split& split, const Scene& scene) const {
-    if (&split == &splits_.front()) return false;
+    const Split& first = *std::ranges::find(splits_, true, &Split::is_clear);
+    if (&split == &first) return false;
     const Board sky = scene.empty - rows_below(scene.empty, split.filled.height() > 0 ? grounded_rows(split.filled) + 4 : 4);
-    Board unlike = scene.empty - looks_.reached_from(sky, splits_.front().gap);
+    Board unlike = scene.empty - looks_.reached_from(sky, first.gap);
     if (scene.piece.exists()) unlike = unlike - set_of(fallen(scene.piece, scene.stack));
     return !is_empty(unlike);
 }
@@ -246,6 +249,7 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
 
 std::optional<Scene> SceneReader::read() const {
     for (const Split& split : splits_) {
+        if (!split.is_clear) continue;
         if (std::optional<Scene> scene = interpret(split)) return scene;
     }
     return std::nullopt;
@@ -254,6 +258,7 @@ std::optional<Scene> SceneReader::read() const {
 Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
     const int rows = looks_.grid().rows;
     Scene unsure{.stack = stack, .piece = {}, .ghost = {}, .rows = rows, .doubt = "the stack is not as expected"};
+    int fewest = INT32_MAX;
     for (const Split& split : splits_) {
         Scene scene{.stack = stack, .piece = {}, .ghost = {}, .empty = empty_in(split), .rows = rows};
         Board rest = split.filled - stack;
@@ -285,8 +290,11 @@ Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
         // One cell that is partly background is a cursor or a spark.
         const bool is_stray = count_of(rest) == 1 && looks_.at(list_of(rest).front()).beyond(background_of(split)) <= split.noise;
         if ((is_empty(rest) || is_stray) && is_empty(stack - split.filled)) return scene;
-        if (!unsure.piece.exists() && scene.piece.exists() && scene.piece.y() >= busy_rows) unsure.piece = scene.piece;
-        if (is_empty(unsure.clipped)) unsure.clipped = scene.clipped;
+        const int surprises = count_of(rest | (stack - split.filled));
+        if (surprises >= fewest || count_of(rest - rows_below(rest, busy_rows + 4)) > 8) continue;
+        fewest = surprises;
+        unsure.piece = scene.piece.exists() && scene.piece.y() >= busy_rows ? scene.piece : Move{};
+        unsure.clipped = scene.clipped;
     }
     return unsure;
 }
