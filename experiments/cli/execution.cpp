@@ -38,7 +38,9 @@ MachineRequest machine_request(const Arguments& arguments) {
 Json configure(const Command& command, const Arguments& arguments) {
     Json config = Json::object();
     if (command.setups == Setups::One) {
-        config = (command.live_rules.empty() ? resolve_setups(arguments).front() : resolve_setup_under(arguments, command.live_rules)).to_config();
+        config = (command.live_rules.empty() ? resolve_setups(arguments).front()
+                                             : resolve_setup_under(arguments, command.live_rules))
+                     .to_config();
     }
     for (const Flag& flag : command.flags) {
         if (flag.parse == nullptr) continue;
@@ -54,8 +56,8 @@ Json configure(const Command& command, const Arguments& arguments) {
 void check_outputs(const Arguments& arguments) {
     if (arguments.has("json") && arguments.has("csv"))
         throw InputError("give either --json or --csv; --out FILE also saves the JSON");
-    std::vector<std::string> others = {"operands", "bot",   "opponent",   "judge",      "played_by",
-                                       "guide",    "rules", "board_file", "queue_file", "baseline", "profile"};
+    std::vector<std::string> others = {"operands", "bot",        "opponent",   "judge",    "played_by", "guide",
+                                       "rules",    "board_file", "queue_file", "baseline", "profile"};
     for (const char* name : {"checkpoint", "out", "out_bot", "record", "report", "fumen", "frame"}) {
         const std::optional<std::string> path = arguments.find(name);
         if (!path) continue;

@@ -9,26 +9,30 @@
 #include "experiments/formats/rules_file.hpp"
 #include "experiments/io/files.hpp"
 #include "experiments/io/numbers.hpp"
-#include "experiments/system/progress.hpp"
+#include "experiments/live/vision/field_finder.hpp"
 #include "experiments/live/vision/picture_file.hpp"
 #include "experiments/live/vision/previews.hpp"
+#include "experiments/system/progress.hpp"
 
 namespace minolab {
 namespace {
 
 /// The path of --NAME-file, unless --NAME is given instead.
 std::optional<std::string> file_for(const Arguments& arguments, const std::string& name) {
-    if (arguments.has(name) && arguments.has(name + "_file")) throw InputError(fmt::format("give either --{0} or --{0}-file, not both", name));
+    if (arguments.has(name) && arguments.has(name + "_file"))
+        throw InputError(fmt::format("give either --{0} or --{0}-file, not both", name));
     return arguments.find(name + "_file");
 }
 
 /// Says what it read, since a picture can mislead in ways that text cannot.
-BoardReading read_screenshot(const std::string& path, std::string_view bytes, const Rules& rules, const std::optional<vision::Rect>& area) {
+BoardReading read_screenshot(const std::string& path, std::string_view bytes, const Rules& rules,
+                             const std::optional<vision::Rect>& area) {
     const vision::Picture picture = vision::decode_picture(bytes);
     const vision::Finding found = vision::find_field(picture, vision::hint_for(rules, area));
     const vision::Scene& scene = found.scene;
     if (scene.stack.height() > rules.field.height) {
-        throw InputError(fmt::format("its stack is {} rows high, and the board has {}; give a larger --size", scene.stack.height(), rules.field.height));
+        throw InputError(fmt::format("its stack is {} rows high, and the board has {}; give a larger --size",
+                                     scene.stack.height(), rules.field.height));
     }
     const vision::Previews previews = vision::read_previews(picture, found);
     std::string next;
@@ -37,20 +41,25 @@ BoardReading read_screenshot(const std::string& path, std::string_view bytes, co
     BoardReading reading{scene.stack, {}, {}};
     if (scene.piece.exists()) reading.quiz.queue = letter_of(scene.piece.piece()) + next;
     if (previews.held && rules.hold) reading.quiz.held = letter_of(previews.held->piece);
-    tell(fmt::format("{}: field at {}; board {}; falling {}{}; next {}{}", printable(path), vision::rect_text(found.grid.area()),
+    tell(fmt::format("{}: field at {}; board {}; falling {}{}; next {}{}", printable(path),
+                     vision::rect_text(found.grid.area()),
                      vision::is_empty(scene.stack) ? "empty" : board_text(scene.stack, rules.field.width),
-                     scene.piece.exists() ? std::string(1, letter_of(scene.piece.piece())) : "none", scene.ghost.exists() ? ", with a ghost" : "",
-                     next.empty() ? "not seen" : next, previews.held ? fmt::format("; held {}", letter_of(previews.held->piece)) : ""));
+                     scene.piece.exists() ? std::string(1, letter_of(scene.piece.piece())) : "none",
+                     scene.ghost.exists() ? ", with a ghost" : "", next.empty() ? "not seen" : next,
+                     previews.held ? fmt::format("; held {}", letter_of(previews.held->piece)) : ""));
     return reading;
 }
 
 BoardReading read_given_board(const Arguments& arguments, const Rules& rules) {
     const std::optional<std::string> path = file_for(arguments, "board");
-    const auto limit_for = [](std::string_view start) { return vision::is_picture(start) ? vision::kLargestPictureFile : kLargestInput; };
+    const auto limit_for = [](std::string_view start) {
+        return vision::is_picture(start) ? vision::kLargestPictureFile : kLargestInput;
+    };
     const std::string bytes = path ? read_bytes(*path, limit_for) : arguments.find("board").value_or("");
     const std::string place = path.value_or("--board");
     std::optional<vision::Rect> area;
-    if (const auto given = arguments.find("field")) area = at_place("--field", [&] { return vision::parse_rect(*given); });
+    if (const auto given = arguments.find("field"))
+        area = at_place("--field", [&] { return vision::parse_rect(*given); });
     std::optional<std::size_t> page;
     if (const auto given = arguments.find("page")) page = at_place("--page", [&] { return parse_count(*given); });
 
@@ -72,7 +81,7 @@ std::vector<Flag> opening_flags(const std::string& queue_help) {
         {"board", "TEXT",
          "rows from the top down, split by /, with . for empty and # for filled; or a fumen code or URL"},
         {"board_file", "FILE", "the same from a file, a row a line; or a screenshot of a game, as PNG or JPEG"},
- {"field", "X,Y,WxH", "the field's cells within a screenshot, in pixels, if they are not found"},
+        {"field", "X,Y,WxH", "the field's cells within a screenshot, in pixels, if they are not found"},
         {"page", "N", "the page of a fumen to take the board from (default: 1)"}};
     if (queue_help.empty()) return flags;
     flags.push_back({"queue", "PIECES", queue_help});

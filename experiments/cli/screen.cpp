@@ -5,6 +5,7 @@
 
 #include "experiments/cli/output.hpp"
 #include "experiments/cli/session.hpp"
+#include "experiments/cli/setups.hpp"
 #include "experiments/formats/board_text.hpp"
 #include "experiments/io/document.hpp"
 #include "experiments/io/files.hpp"
@@ -12,7 +13,6 @@
 #include "experiments/live/screen/operator.hpp"
 #include "experiments/live/vision/picture_file.hpp"
 #include "experiments/system/progress.hpp"
-#include "experiments/cli/setups.hpp"
 
 namespace minolab::commands::screen {
 namespace {
@@ -34,7 +34,8 @@ void configure(const Arguments& arguments, Json& config) {
     if (const std::optional<std::string> path = arguments.find("profile")) {
         const Node profile = Node::from_toml(read_text_file(*path), *path);
         profile.allow_only({"window", "keys", "field"});
-        for (const auto& [key, parse] : {std::pair{"window", &title_flag}, {"keys", &keys_flag}, {"field", &field_flag}}) {
+        for (const auto& [key, parse] :
+             {std::pair{"window", &title_flag}, {"keys", &keys_flag}, {"field", &field_flag}}) {
             const std::optional<Node> given = profile.find(key);
             const Json value = given ? given->parse_with(parse) : Json();
             if (config[key].is_null()) config[key] = value;
@@ -42,11 +43,13 @@ void configure(const Arguments& arguments, Json& config) {
     }
     if (config["window"].is_null()) throw InputError("screen needs --window TITLE, or a part of the title");
     if (config["keys"].is_null()) config["keys"] = keys_flag("left=Left,right=Right,turn=Up,drop=space");
-    if (arguments.has("frame") && !vision::has_picture_files()) at_place("--frame", [] { return vision::encode_picture({}); });
+    if (arguments.has("frame") && !vision::has_picture_files())
+        at_place("--frame", [] { return vision::encode_picture({}); });
     // A bot's weights need the points of its own rules, but few games have another board than the classic one.
     const Setup own = resolve_setups(arguments).front();
     const Setup classic = Setup::from_config(config);
-    const bool fits = own.rules.field.width == classic.rules.field.width && own.rules.field.height >= classic.rules.field.height;
+    const bool fits =
+        own.rules.field.width == classic.rules.field.width && own.rules.field.height >= classic.rules.field.height;
     config.update(fitted_to_screen(fits ? own : classic, parse_keys(config["keys"].get<std::string>())).to_config());
 }
 
@@ -65,7 +68,8 @@ void save_frame(Operator& playing, Session& session) {
 }
 
 Errand errand_of(const Json& config, const Arguments& arguments) {
-    Errand errand{.keys = parse_keys(config["keys"].get<std::string>()), .records = arguments.has("record") || arguments.has("report")};
+    Errand errand{.keys = parse_keys(config["keys"].get<std::string>()),
+                  .records = arguments.has("record") || arguments.has("report")};
     if (!config["field"].is_null()) errand.field = vision::parse_rect(config["field"].get<std::string>());
     if (!config["lines"].is_null()) errand.lines = config["lines"].get<std::uint64_t>();
     if (!config["time"].is_null()) errand.seconds = config["time"].get<double>();
@@ -84,7 +88,8 @@ Json run(Json& config, Session& session) {
         ending = playing.play();
     } catch (const InputError& error) {
         save_frame(playing, session);
-        throw InputError(fmt::format("in the window {}: {}", in_quotes(config["window"].get<std::string>()), error.what()));
+        throw InputError(
+            fmt::format("in the window {}: {}", in_quotes(config["window"].get<std::string>()), error.what()));
     }
     save_frame(playing, session);
 
@@ -114,7 +119,8 @@ Json run(Json& config, Session& session) {
 
 std::string text(const Json& result) {
     std::vector<TextRow> rows;
-    for (const char* key : {"lines", "pieces", "misdrops", "corrections"}) rows.push_back({key, with_commas(result[key])});
+    for (const char* key : {"lines", "pieces", "misdrops", "corrections"})
+        rows.push_back({key, with_commas(result[key])});
     if (result["garbage_rows"] != 0) rows.push_back({"garbage rows", with_commas(result["garbage_rows"])});
     if (!result["field"].is_null()) rows.push_back({"field", result["field"]});
     if (!result["turn"].is_null()) rows.push_back({"turn", result["turn"]});
@@ -131,16 +137,20 @@ std::string text(const Json& result) {
 Command command() {
     return {.name = "screen",
             .summary = "Play another program's game in an X11 window, by reading its pixels and pressing its keys.",
-            .examples = {"minolab screen --window LTris --keys left=Left,right=Right,turn=Up,down=Down,drop=space --lines 200",
-                         "minolab screen --window Quadrapassel --bot heuristic --time 5m --record game.json"},
+            .examples =
+                {"minolab screen --window LTris --keys left=Left,right=Right,turn=Up,down=Down,drop=space --lines 200",
+                 "minolab screen --window Quadrapassel --bot heuristic --time 5m --record game.json"},
             .setups = Setups::One,
             .live_rules = "classic",
             .flags = {{"window", "TITLE", "the game's window, by its title or a part of it", title_flag},
                       {"keys", "ACTION=KEY,...",
-                       "X11's names of the keys for left, right, turn, turn-back, down, drop and hold\n(default: left=Left,right=Right,turn=Up,drop=space)", keys_flag},
+                       "X11's names of the keys for left, right, turn, turn-back, down, drop and hold\n(default: "
+                       "left=Left,right=Right,turn=Up,drop=space)",
+                       keys_flag},
                       {"lines", "N", "stop after this many lines (default: play until the game is over)", count_flag},
                       {"time", "T", "stop after this long", time_flag},
-                      {"field", "X,Y,WxH", "the field's cells within the window, in pixels, if they are not found", field_flag},
+                      {"field", "X,Y,WxH", "the field's cells within the window, in pixels, if they are not found",
+                       field_flag},
                       {"profile", "FILE", "a TOML file with window, keys and field"},
                       {"record", "FILE", "save the result with every move, for watch and report"},
                       {"frame", "FILE.png", "save the last frame, with what was read drawn over it"}},

@@ -88,13 +88,16 @@ std::string read_bytes(const std::string& path, const std::function<std::size_t(
         bytes.append(buffer.data(), count);
         const std::size_t largest = limit_for(bytes);
         // A pipe has no size beforehand.
-        if (std::max<std::size_t>(status.st_size, bytes.size()) > largest) throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
+        if (std::max<std::size_t>(status.st_size, bytes.size()) > largest)
+            throw fail(fmt::format("it is over the limit of {} MiB", largest >> 20U));
     }
     if (std::ferror(file.get()) != 0) throw fail(std::strerror(errno));
     return bytes;
 }
 
-std::string read_text_file(const std::string& path, std::size_t largest) { return text_in(read_bytes(path, largest), path); }
+std::string read_text_file(const std::string& path, std::size_t largest) {
+    return text_in(read_bytes(path, largest), path);
+}
 
 std::string text_in(std::string bytes, const std::string& path) {
     std::string text = as_utf8(std::move(bytes), path);

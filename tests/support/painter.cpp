@@ -45,7 +45,8 @@ void add_texture(Picture& picture, const Rect& rect, double depth) {
 }
 
 void paint_outline(Picture& picture, const Rect& rect, int thickness, Pixel colour) {
-    repaint(picture, rect, [&](Pixel pixel, int x, int y) { return rect.grown(-thickness).contains(x, y) ? pixel : colour; });
+    repaint(picture, rect,
+            [&](Pixel pixel, int x, int y) { return rect.grown(-thickness).contains(x, y) ? pixel : colour; });
 }
 
 void paint_block(Picture& picture, Skin::Blocks style, const Grid& grid, double x, double y, Pixel colour) {
@@ -61,11 +62,13 @@ void paint_block(Picture& picture, Skin::Blocks style, const Grid& grid, double 
             picture.fill(part(0, 0.14, 0.86, 1), mixed(colour, kWhite, 0.45));
             return picture.fill(part(0.14, 0.14, 0.86, 0.86), colour);
         case Skin::Blocks::Shaded:
-            repaint(picture, whole, [&](Pixel, int, int row) { return mixed(colour, kBlack, 0.3 * (row - whole.y) / whole.height); });
+            repaint(picture, whole,
+                    [&](Pixel, int, int row) { return mixed(colour, kBlack, 0.3 * (row - whole.y) / whole.height); });
             return paint_outline(picture, whole, 1, mixed(colour, kBlack, 0.6));
         case Skin::Blocks::Brackets:
             for (const double left : {0.1, 0.55}) {
-                for (const double bottom : {0.1, 0.72}) picture.fill(part(left, bottom, left + 0.35, bottom + 0.18), colour);
+                for (const double bottom : {0.1, 0.72})
+                    picture.fill(part(left, bottom, left + 0.35, bottom + 0.18), colour);
             }
             for (const double left : {0.1, 0.72}) picture.fill(part(left, 0.1, left + 0.18, 0.9), colour);
     }
@@ -77,13 +80,16 @@ void paint_ground(Picture& picture, const Skin& skin) {
     picture.fill(field, skin.inside);
     if (skin.ground == Skin::Ground::Textured) add_texture(picture, field, 0.14);
     if (skin.ground == Skin::Ground::Shaded)
-        repaint(picture, field, [&](Pixel pixel, int, int y) { return offset(pixel, 0.2 * (y - field.y) / field.height); });
+        repaint(picture, field,
+                [&](Pixel pixel, int, int y) { return offset(pixel, 0.2 * (y - field.y) / field.height); });
     for (int y = 0; y < grid.rows; ++y) {
         for (int x = 0; x < grid.columns; ++x) {
             const Rect cell = grid.rect(x, y, x + 1, y + 1);
             if (skin.ground == Skin::Ground::Ruled) paint_outline(picture, cell, 1, offset(skin.inside, 0.15));
-            if (skin.ground == Skin::Ground::Chequered && (x + y) % 2 == 0) picture.fill(cell, offset(skin.inside, 0.06));
-            if (skin.ground == Skin::Ground::Dotted && x % 2 == 1) picture.fill(grid.rect(x + 0.6, y + 0.2, x + 0.78, y + 0.38), skin.wall);
+            if (skin.ground == Skin::Ground::Chequered && (x + y) % 2 == 0)
+                picture.fill(cell, offset(skin.inside, 0.06));
+            if (skin.ground == Skin::Ground::Dotted && x % 2 == 1)
+                picture.fill(grid.rect(x + 0.6, y + 0.2, x + 0.78, y + 0.38), skin.wall);
         }
     }
 }
@@ -102,11 +108,14 @@ void paint_walls(Picture& picture, const Skin& skin) {
             if (skin.walls == Skin::Walls::Blocks) paint_block(picture, Skin::Blocks::Bevelled, grid, x, y, skin.wall);
         }
         if (skin.walls != Skin::Walls::Dashed || y < 0) continue;
-        for (const double x : {-0.35, grid.columns + 0.2}) picture.fill(grid.rect(x, y + 0.15, x + 0.15, y + 0.85), skin.wall);
+        for (const double x : {-0.35, grid.columns + 0.2})
+            picture.fill(grid.rect(x, y + 0.15, x + 0.15, y + 0.85), skin.wall);
     }
 }
 
-Rect panel_at(const Grid& grid, int column, int pieces) { return grid.rect(column, grid.rows - 3 * pieces - 1, column + 6, grid.rows); }
+Rect panel_at(const Grid& grid, int column, int pieces) {
+    return grid.rect(column, grid.rows - 3 * pieces - 1, column + 6, grid.rows);
+}
 
 void paint_panel(Picture& picture, const Skin& skin, int column, const std::vector<Piece>& pieces) {
     if (pieces.empty()) return;
@@ -145,7 +154,8 @@ Skin Skin::random(Dice& dice, double cell) {
     }
     const double height = dice.chance(70) ? cell : cell * dice.roll(90, 115) / 100;
     const int rows = dice.chance(75) ? 20 : dice.roll(18, 22);
-    skin.grid = {std::round(cell * dice.roll(9, 14)), std::round(height * (rows + dice.roll(1, 4))), cell, height, 10, rows};
+    skin.grid = {
+        std::round(cell * dice.roll(9, 14)), std::round(height * (rows + dice.roll(1, 4))), cell, height, 10, rows};
     skin.area = {0, 0, vision::rounded(skin.grid.x(dice.roll(19, 24))), vision::rounded(skin.grid.y(-dice.roll(2, 5)))};
     skin.preview_scale = dice.chance(50) ? 1 : 0.75;
     return skin;
@@ -179,8 +189,10 @@ Picture paint(const Skin& skin, const Frame& frame, Picture backdrop) {
         const Pixel colour = skin.colours[index_of(frame.piece.piece())];
         for (const Cell cell : frame.stack.drop(frame.piece.shape_index(), frame.piece.x()).cells()) {
             const Rect rect = grid.rect(cell.x, cell.y, cell.x + 1, cell.y + 1);
-            if (skin.ghost == Skin::Ghost::Pale) repaint(backdrop, rect, [&](Pixel pixel, int, int) { return mixed(pixel, colour, 0.3); });
-            if (skin.ghost == Skin::Ghost::Outline) paint_outline(backdrop, rect.grown(-1), std::max(rect.width / 10, 1), colour);
+            if (skin.ghost == Skin::Ghost::Pale)
+                repaint(backdrop, rect, [&](Pixel pixel, int, int) { return mixed(pixel, colour, 0.3); });
+            if (skin.ghost == Skin::Ghost::Outline)
+                paint_outline(backdrop, rect.grown(-1), std::max(rect.width / 10, 1), colour);
             if (skin.ghost == Skin::Ghost::Grey) backdrop.fill(rect, offset(skin.inside, 0.3));
         }
         for (const Cell cell : frame.piece.cells()) {
@@ -200,7 +212,8 @@ Frame random_frame(Dice& dice) {
     Frame frame;
     for (int pieces = dice.roll(0, 30); pieces > 0 && frame.stack.height() < 9; --pieces) {
         const auto lower = [](Move a, Move b) { return a.y() < b.y(); };
-        frame.stack.play(std::min({random_drop(frame.stack), random_drop(frame.stack), random_drop(frame.stack)}, lower), 10);
+        frame.stack.play(
+            std::min({random_drop(frame.stack), random_drop(frame.stack), random_drop(frame.stack)}, lower), 10);
     }
     const Move drop = random_drop(frame.stack);
     frame.piece = Move::at(drop.shape_index(), drop.x(), dice.roll(drop.y() + 1, 14));

@@ -21,8 +21,14 @@ struct Skin {
     vision::Pixel wall{200, 200, 200};
     bool is_outside_textured = false;
     /// By piece, and last for garbage.
-    std::array<vision::Pixel, kPieceCount + 1> colours = {
-        {{220, 220, 0}, {0, 220, 220}, {200, 0, 160}, {0, 0, 220}, {0, 200, 0}, {230, 60, 30}, {0, 140, 240}, {130, 130, 130}}};
+    std::array<vision::Pixel, kPieceCount + 1> colours = {{{220, 220, 0},
+                                                           {0, 220, 220},
+                                                           {200, 0, 160},
+                                                           {0, 0, 220},
+                                                           {0, 200, 0},
+                                                           {230, 60, 30},
+                                                           {0, 140, 240},
+                                                           {130, 130, 130}}};
     vision::Grid grid{100, 440, 20, 20, 10, 20};
     vision::Rect area{0, 0, 480, 480};
     double preview_scale = 1;

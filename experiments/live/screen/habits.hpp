@@ -1,9 +1,9 @@
 // What is learnt of a game by watching it: how it turns pieces, how fast they fall, and how quickly it takes keys.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
-#include <algorithm>
 
 #include "kernels/move.hpp"
 

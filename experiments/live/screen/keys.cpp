@@ -22,11 +22,13 @@ Keys parse_keys(std::string_view text) {
         if (pair.empty()) continue;
         const std::vector<std::string_view> sides = split(pair, "=");
         if (sides.size() != 2 || sides[1].empty()) {
-            throw InputError(fmt::format("{} is not ACTION=KEY, such as turn=Up; write a comma as comma", in_quotes(pair)));
+            throw InputError(
+                fmt::format("{} is not ACTION=KEY, such as turn=Up; write a comma as comma", in_quotes(pair)));
         }
         const std::size_t action = find_name(sides[0], action_names(), "action");
         for (const auto& taken : keys) {
-            if (same_name(taken.second, sides[1])) throw InputError(fmt::format("the key {} is given twice", in_quotes(sides[1])));
+            if (same_name(taken.second, sides[1]))
+                throw InputError(fmt::format("the key {} is given twice", in_quotes(sides[1])));
         }
         if (!keys.emplace(kKeyedInputs[action], sides[1]).second)
             throw InputError(fmt::format("{} is given twice; keep one", action_names()[action]));

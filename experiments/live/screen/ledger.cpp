@@ -27,7 +27,9 @@ Ledger::Ledger(const Player& player, bool records)
 
 void Ledger::begin_turn(Piece piece, const std::vector<Piece>& previews) {
     constexpr int kTrusted = 3;
-    if (!previews_.empty()) true_previews_ = previews_.front() == piece ? std::min(true_previews_ + 1, 2 * kTrusted) : std::max(true_previews_ - kTrusted, 0);
+    if (!previews_.empty())
+        true_previews_ = previews_.front() == piece ? std::min(true_previews_ + 1, 2 * kTrusted)
+                                                    : std::max(true_previews_ - kTrusted, 0);
     previews_ = previews;
     KnownPieces& known = game_.position.pieces = {};
     known.push_back(piece);
@@ -59,7 +61,8 @@ void Ledger::settle(const Board& stack) {
     // The piece went elsewhere, so it may have cleared other rows than it was meant to.
     const int missing = vision::count_of(expected) - vision::count_of(stack);
     const int cleared = cleared_ + missing / rules_.field.width;
-    if (missing % rules_.field.width == 0 && cleared >= 0 && cleared <= 4) lines_ = lines_ - std::exchange(cleared_, cleared) + cleared;
+    if (missing % rules_.field.width == 0 && cleared >= 0 && cleared <= 4)
+        lines_ = lines_ - std::exchange(cleared_, cleared) + cleared;
     if (recording_) recording_->recorder().set_field(board_text(game_.position.board, rules_.field.width));
 }
 
@@ -67,6 +70,9 @@ bool Ledger::play(Move move, Move goal) {
     if (move.y() + move.shape().height() > rules_.field.height) return false;
     const Position before = game_.position;
     const Turn turn = loop_.apply(game_, move);
+    // The loop has dealt pieces of its own.
+    game_.position.pieces = before.pieces;
+    game_.position.pieces.pop_front();
     if (recording_) recording_->add(before, turn, game_.position);
     ++pieces_;
     lines_ += cleared_ = turn.cleared;

@@ -26,14 +26,16 @@ void Lookout::keep_field(bool is_lost) {
     const bool has_grown = vision::count_of(believed_) >= kEnoughBlocks && believed_.height() > 3 * pinned_height_ / 2;
     const bool has_news = scene_.doubt.empty() ? has_grown : !is_pinned;
     if (!is_resized && !is_lost && (hint_.area || !has_news || ++refits_ > kMostRefits)) return;
-    const vision::Rect part = is_resized ? area : field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
+    const vision::Rect part =
+        is_resized ? area : field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
     if (!window_.capture(part, whole_)) return;
     try {
         vision::FieldHint hint = hint_;
         if (!is_resized && !is_lost) hint.before = field_.grid.area();
         const vision::Finding found = vision::find_field(whole_, hint);
         const bool has_stack = vision::count_of(found.scene.stack) >= kEnoughBlocks;
-        const bool is_as_expected = found.scene.stack == believed_ && (found.scene.piece.exists() || !vision::is_empty(believed_));
+        const bool is_as_expected =
+            found.scene.stack == believed_ && (found.scene.piece.exists() || !vision::is_empty(believed_));
         if (!is_as_expected && !(found.scene.piece.exists() && (is_resized || (has_stack && !is_pinned)))) return;
         pinned_height_ = has_stack ? found.scene.stack.height() : 0;
         field_ = found;
@@ -99,7 +101,8 @@ bool Lookout::still_shows(Move piece, const Board& stack) const {
 std::vector<Piece> Lookout::read_queue() {
     if (!window_.capture(vision::surroundings(field_.grid), whole_)) return {};
     std::vector<Piece> queue;
-    for (const vision::Preview& preview : vision::read_previews(whole_, {field_.grid, scene_}).next) queue.push_back(preview.piece);
+    for (const vision::Preview& preview : vision::read_previews(whole_, {field_.grid, scene_}).next)
+        queue.push_back(preview.piece);
     return queue;
 }
 
@@ -127,7 +130,8 @@ vision::Picture Lookout::annotated_frame() {
     mark(scene.stack, {255, 255, 255});
     if (scene.ghost.exists()) mark(vision::set_of(scene.ghost), {255, 128, 0});
     if (scene.piece.exists()) mark(vision::set_of(scene.piece), kMagenta);
-    for (const vision::Preview& preview : vision::read_previews(whole_, {grid, scene}).next) frame(preview.area, {0, 255, 0});
+    for (const vision::Preview& preview : vision::read_previews(whole_, {grid, scene}).next)
+        frame(preview.area, {0, 255, 0});
     return picture;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "experiments/live/screen/window.hpp"
+#include "experiments/live/vision/field_finder.hpp"
 #include "experiments/live/vision/previews.hpp"
 
 namespace minolab::screen {

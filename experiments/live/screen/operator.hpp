@@ -38,6 +38,15 @@ public:
     std::uint64_t corrections() const { return corrections_; }
 
 private:
+    static constexpr double kBetweenFrames = 0.003;
+    /// A game in which no piece moves for this long is over. The slowest gravity is a row in about two seconds.
+    static constexpr double kStillness = 6;
+    static constexpr double kTimeToStart = 10;
+    /// So is one that has been at odds with what was expected this many times in a row.
+    static constexpr int kMostFailures = 20;
+    /// The longest wait for a thought, and for an animation to end.
+    static constexpr double kLongestWait = 1.2;
+
     /// Ends the play, from however deep.
     struct Ended {
         Ending why;
@@ -70,6 +79,7 @@ private:
     Ledger ledger_;
     Controls controls_;
     std::uint64_t corrections_ = 0;
+    int failures_ = 0;
 
     double started_at_ = 0;
     double away_ = 0;  ///< Seconds without the focus.

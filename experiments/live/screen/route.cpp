@@ -34,7 +34,8 @@ Burst Controls::burst_to(Move piece, Move goal) const {
 }
 
 double Controls::seconds_to(Move piece, Move goal) const {
-    const int keys_needed = std::abs(turns_to(piece.shape_index(), goal.shape_index())) + std::abs(goal.x() - piece.x());
+    const int keys_needed =
+        std::abs(turns_to(piece.shape_index(), goal.shape_index())) + std::abs(goal.x() - piece.x());
     return 2 * keys_needed * pace.stroke() + pace.delay();
 }
 
@@ -46,10 +47,12 @@ Move Controls::best_goal(Move piece, const Board& stack, const Fitness& fitness)
             const Move goal = stack.drop(shape, x);
             // A piece that turns keeps its middle about where it was.
             const int sinking = std::max(kShapes[shape].height() - piece.shape().height(), 0);
-            const int y = piece.y() - std::min(sinking, 2) - static_cast<int>(gravity.rows_a_second() * seconds_to(piece, goal));
+            const int y =
+                piece.y() - std::min(sinking, 2) - static_cast<int>(gravity.rows_a_second() * seconds_to(piece, goal));
             const int from = std::min(piece.x(), width - kShapes[shape].width);
             bool is_clear = true;
-            for (int passed = std::min(x, from); passed <= std::max(x, from); ++passed) is_clear &= stack.drop(shape, passed).y() <= std::max(y, 0);
+            for (int passed = std::min(x, from); passed <= std::max(x, from); ++passed)
+                is_clear &= stack.drop(shape, passed).y() <= std::max(y, 0);
             const double own = is_clear ? fitness({goal}) : kLosingFitness;
             if (own <= best_fitness + kSameFitness) continue;
             best = goal;

@@ -9,9 +9,9 @@ namespace minolab::screen {
 
 /// Keys that are sent together, turns first.
 struct Burst {
-    int turns = 0;   ///< As in Turning.
-    int shifts = 0;  ///< To the right.
-    int shape = 0;   ///< What the piece should then be.
+    int turns = 0;           ///< As in Turning.
+    int shifts = 0;          ///< To the right.
+    int shape = 0;           ///< What the piece should then be.
     std::optional<int> x{};  ///< And where, unless these turns are yet to be learnt.
 
     int size() const { return std::abs(turns) + std::abs(shifts); }

@@ -40,7 +40,8 @@ public:
         }
         for (xcb_extension_t* const extension : {&xcb_shm_id, &xcb_test_id}) {
             const xcb_query_extension_reply_t* const known = xcb_get_extension_data(link(), extension);
-            if (known == nullptr || known->present == 0) throw InputError("the display lacks MIT-SHM or XTEST, which screen needs");
+            if (known == nullptr || known->present == 0)
+                throw InputError("the display lacks MIT-SHM or XTEST, which screen needs");
         }
     }
 
@@ -70,10 +71,13 @@ public:
     std::string title_of(xcb_window_t window) const {
         constexpr std::string_view kModern = "_NET_WM_NAME";
         const auto modern = ask(xcb_intern_atom, xcb_intern_atom_reply, 0, kModern.size(), kModern.data());
-        for (const xcb_atom_t name : {modern ? modern->atom : xcb_atom_t{XCB_ATOM_WM_NAME}, xcb_atom_t{XCB_ATOM_WM_NAME}}) {
+        for (const xcb_atom_t name :
+             {modern ? modern->atom : xcb_atom_t{XCB_ATOM_WM_NAME}, xcb_atom_t{XCB_ATOM_WM_NAME}}) {
             const auto title = ask(xcb_get_property, xcb_get_property_reply, 0, window, name, XCB_ATOM_ANY, 0, 256);
             const int length = title ? xcb_get_property_value_length(title.get()) : 0;
-            if (length > 0) return {static_cast<const char*>(xcb_get_property_value(title.get())), static_cast<std::size_t>(length)};
+            if (length > 0)
+                return {static_cast<const char*>(xcb_get_property_value(title.get())),
+                        static_cast<std::size_t>(length)};
         }
         return {};
     }
@@ -97,26 +101,36 @@ public:
         // The terminal that runs this command may well have the command in its title.
         std::erase_if(all, [](const auto& one) { return one.second.find("--window") != std::string::npos; });
         auto found = all;
-        std::erase_if(found, [&](const auto& one) { return lower_case(one.second).find(lower_case(title)) == std::string::npos; });
+        std::erase_if(found, [&](const auto& one) {
+            return lower_case(one.second).find(lower_case(title)) == std::string::npos;
+        });
         if (std::ranges::any_of(found, [&](const auto& one) { return one.second == title; }))
             std::erase_if(found, [&](const auto& one) { return one.second != title; });
         if (found.size() == 1) return found.front().first;
         std::vector<std::string> titles;
         for (const auto& one : found.empty() ? all : found) titles.push_back(in_quotes(one.second));
-        throw InputError(fmt::format("--window: {} {} in its title; the titles are: {}", found.empty() ? "no window has" : "more than one window has",
-                                     in_quotes(title), titles.empty() ? "none" : join(titles)));
+        throw InputError(fmt::format("--window: {} {} in its title; the titles are: {}",
+                                     found.empty() ? "no window has" : "more than one window has", in_quotes(title),
+                                     titles.empty() ? "none" : join(titles)));
     }
 
     xcb_keycode_t code_of(const std::string& name) const {
         // For the names on the keys themselves, where X11 has others.
-        static const std::map<std::string, std::string> kOnKeys = {{"enter", "Return"}, {"shift", "Shift_L"}, {"ctrl", "Control_L"}, {"alt", "Alt_L"}};
+        static const std::map<std::string, std::string> kOnKeys = {
+            {"enter", "Return"}, {"shift", "Shift_L"}, {"ctrl", "Control_L"}, {"alt", "Alt_L"}};
         const auto usual = kOnKeys.find(lower_case(name));
-        const xkb_keysym_t symbol = name.size() == 1 ? xkb_utf32_to_keysym(lower_case(name)[0])
-                                                     : xkb_keysym_from_name((usual == kOnKeys.end() ? name : usual->second).c_str(), XKB_KEYSYM_CASE_INSENSITIVE);
-        const std::unique_ptr<xcb_key_symbols_t, void (*)(xcb_key_symbols_t*)> symbols(xcb_key_symbols_alloc(link()), xcb_key_symbols_free);
-        const Owned<xcb_keycode_t> codes(symbol == XKB_KEY_NoSymbol ? nullptr : xcb_key_symbols_get_keycode(symbols.get(), symbol));
+        const xkb_keysym_t symbol = name.size() == 1
+                                        ? xkb_utf32_to_keysym(lower_case(name)[0])
+                                        : xkb_keysym_from_name((usual == kOnKeys.end() ? name : usual->second).c_str(),
+                                                               XKB_KEYSYM_CASE_INSENSITIVE);
+        const std::unique_ptr<xcb_key_symbols_t, void (*)(xcb_key_symbols_t*)> symbols(xcb_key_symbols_alloc(link()),
+                                                                                       xcb_key_symbols_free);
+        const Owned<xcb_keycode_t> codes(
+            symbol == XKB_KEY_NoSymbol ? nullptr : xcb_key_symbols_get_keycode(symbols.get(), symbol));
         if (codes) return *codes;
-        throw InputError(fmt::format("--keys: this keyboard has no key {}; names are X11's, such as Left, space, Return, Shift_L or z", in_quotes(name)));
+        throw InputError(fmt::format(
+            "--keys: this keyboard has no key {}; names are X11's, such as Left, space, Return, Shift_L or z",
+            in_quotes(name)));
     }
 
 private:
@@ -127,10 +141,12 @@ private:
 /// Memory that the server draws into. It is gone as soon as both have let go of it, however this program ends.
 class SharedMemory {
 public:
-    SharedMemory(const Display& display, std::size_t size) : link_(display.link()), id_(xcb_generate_id(link_)), size_(size) {
+    SharedMemory(const Display& display, std::size_t size)
+        : link_(display.link()), id_(xcb_generate_id(link_)), size_(size) {
         const int segment = shmget(IPC_PRIVATE, size, IPC_CREAT | 0600);
         bytes_ = shmat(segment, nullptr, SHM_RDONLY);
-        const Owned<xcb_generic_error_t> error(xcb_request_check(link_, xcb_shm_attach_checked(link_, id_, segment, 0)));
+        const Owned<xcb_generic_error_t> error(
+            xcb_request_check(link_, xcb_shm_attach_checked(link_, id_, segment, 0)));
         shmctl(segment, IPC_RMID, nullptr);
         if (!error) return;
         shmdt(bytes_);
@@ -179,7 +195,8 @@ public:
     Rect area() override { return size_of(window_); }
 
     bool capture(const Rect& part, vision::Picture& picture) override {
-        const auto corner = display_.ask(xcb_translate_coordinates, xcb_translate_coordinates_reply, root_, window_, 0, 0);
+        const auto corner =
+            display_.ask(xcb_translate_coordinates, xcb_translate_coordinates_reply, root_, window_, 0, 0);
         if (!corner) return false;
         const Rect screen = size_of(root_);
         const Rect seen = part.within(area()).within({corner->dst_x, corner->dst_y, screen.width, screen.height});
@@ -238,13 +255,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Window> open_x11_window(const std::string& title, const Keys& keys) { return std::make_unique<X11Window>(title, keys); }
+std::unique_ptr<Window> open_x11_window(const std::string& title, const Keys& keys) {
+    return std::make_unique<X11Window>(title, keys);
+}
 
 }  // namespace minolab::screen
 
 #else
 
-std::unique_ptr<minolab::screen::Window> minolab::screen::open_x11_window(const std::string& /*title*/, const Keys& /*keys*/) {
+std::unique_ptr<minolab::screen::Window> minolab::screen::open_x11_window(const std::string& /*title*/,
+                                                                          const Keys& /*keys*/) {
     throw InputError(
         "this minolab was built without X11; install libxcb-shm0-dev, libxcb-xtest0-dev, libxcb-keysyms1-dev and "
         "libxkbcommon-dev, and build it again");

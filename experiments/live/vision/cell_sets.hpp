@@ -84,4 +84,18 @@ inline Move fallen(Move move, const Board& stack) {
     return move;
 }
 
+/// Calls `visit` with every place of every shape whose lowest row is below `rows`.
+template <class Visit>
+void for_each_place(int columns, int rows, Visit visit) {
+    for (int y = rows - 1; y >= 0; --y) {
+        for (int shape = 0; shape < kShapeCount; ++shape) {
+            for (int x = 0; x + kShapes[shape].width <= columns; ++x) visit(Move::at(shape, x, y));
+        }
+    }
+}
+
+inline bool is_within(Move piece, const Board& cells) {
+    return std::ranges::all_of(piece.cells(), [&](Cell cell) { return cells.filled(cell.x, cell.y); });
+}
+
 }  // namespace minolab::vision

@@ -4,6 +4,7 @@
 
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
+#include "experiments/live/vision/borders.hpp"
 #include "experiments/live/vision/grids.hpp"
 #include "experiments/live/vision/outline.hpp"
 
@@ -23,8 +24,10 @@ struct Candidate {
     /// then square cells are likelier, and the usual number of rows.
     double merit(int rows) const {
         const Grid& grid = finding.grid;
-        const double oddness = std::min(squash(), 0.12) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
-        return (is_cut_short ? 0.7 : 1) * (squash() < 0.005 ? 1.03 : 1) * verdict.length * verdict.quality * verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
+        const double oddness =
+            std::min(squash(), 0.12) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
+        return (is_cut_short ? 0.7 : 1) * (squash() < 0.005 ? 1.03 : 1) * verdict.length * verdict.quality *
+               verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
     }
     double squash() const { return std::abs(std::log(finding.grid.cell_height / finding.grid.cell_width)); }
 
@@ -38,8 +41,10 @@ struct Candidate {
         const auto& [grid, scene] = finding;
         const int walls = (well.left.strength > 0 ? 1 : 0) + (well.right.strength > 0 ? 1 : 0);
         const bool has_usual_shape = squash() < 0.03 && grid.rows == hint.rows && walls != 1;
-        const int points = verdict.lines + (scene.piece.exists() ? 5 : 0) + (has_usual_shape ? 7 : 0) - (walls == 1 ? 3 : 0);
-        return verdict.sharpness >= kSharpEnough && !verdict.is_halved && (points >= 9 || hint.before) && scene.stack.height() < grid.rows - 1;
+        const int points =
+            verdict.lines + (scene.piece.exists() ? 5 : 0) + (has_usual_shape ? 7 : 0) - (walls == 1 ? 3 : 0);
+        return verdict.sharpness >= kSharpEnough && !verdict.is_halved && (points >= 9 || hint.before) &&
+               scene.stack.height() < grid.rows - 1;
     }
 };
 
@@ -49,73 +54,6 @@ std::optional<Candidate> candidate_at(const Picture& picture, Grid grid, const W
     if (!scene) return std::nullopt;
     grid.rows = scene->rows;
     return Candidate{{grid, *scene}, Outline(picture, reader.looks(), *scene).judge(grid), well};
-}
-
-/// The strongest level edge along the bottom of the cell, or a little below.
-int line_under(const Picture& picture, const Grid& grid, Cell cell) {
-    const Rect strip = grid.rect(cell.x + 0.1, cell.y - 0.9, cell.x + 0.9, cell.y + 0.1);
-    int most = 0;
-    for (int y = strip.y; y < strip.bottom(); ++y) {
-        int sum = 0;
-        for (int x = strip.x; x < strip.right(); ++x) sum += distance(picture.at(x, y), picture.at(x, y - 1));
-        most = std::max(most, sum / strip.width);
-    }
-    return most;
-}
-
-/// How strong that edge usually is in the sky.
-int ruling_of(const Picture& picture, const Grid& grid) {
-    std::vector<int> lines;
-    for (int x = 0; x < grid.columns; ++x) {
-        for (const int depth : {2, 5}) lines.push_back(line_under(picture, grid, {x, std::max(grid.rows - depth, 1)}));
-    }
-    std::ranges::sort(lines);
-    return lines[3 * lines.size() / 5];
-}
-
-/// Whether a thin line, which the looks of cells ignore, crosses the empty cells of a low row.
-bool has_floor_inside(const Picture& picture, const Finding& finding) {
-    const auto& [grid, scene] = finding;
-    const int ruling = ruling_of(picture, grid);
-    for (int row = 1; row < 6; ++row) {
-        int open = 0;
-        int crossed = 0;
-        for (int x = 0; x < grid.columns; ++x) {
-            if (!scene.empty.filled(x, row) || !scene.empty.filled(x, row - 1)) continue;
-            ++open;
-            crossed += line_under(picture, grid, {x, row}) > 2 * ruling + 30 ? 1 : 0;
-        }
-        if (open > 4 && crossed >= open - 1) return true;
-    }
-    return false;
-}
-
-/// Whether the row under the floor is one more row of the field, with its blocks and its gaps. Full rows, which may be
-/// flashing, are passed over.
-bool goes_on_below(const Picture& picture, const Candidate& candidate) {
-    const auto& [grid, scene] = candidate.finding;
-    const Looks field(picture, grid);
-    const int ruling = ruling_of(picture, grid);
-    for (int y = -1; y >= -5 && grid.y(y + 0.2) <= picture.area.bottom(); --y) {
-        const Looks row(picture, {grid.left, grid.y(y), grid.cell_width, grid.cell_height, grid.columns, 1});
-        int gaps = 0;
-        int blocks = 0;
-        int shafts = 0;
-        for (int x = 0; x < grid.columns; ++x) {
-            const int from_empty = field.distance_to(row.at({x, 0}), scene.empty);
-            const bool is_gap = from_empty < 16;
-            gaps += is_gap ? 1 : 0;
-            blocks += !is_gap && 4 * field.distance_to(row.at({x, 0}), scene.stack) < from_empty ? 1 : 0;
-            shafts += is_gap && scene.empty.filled(x, 0) && line_under(picture, grid, {x, 0}) < 1.3 * ruling + 6 ? 1 : 0;
-        }
-        const bool has_sides = has_walls(picture, candidate.well, grid.y(y + 0.7), grid.y(y + 0.1));
-        if (gaps == grid.columns) return false;
-        if (gaps > 0) return y == -1 ? blocks > 0 || shafts > 1 || (has_sides && gaps < 4) : has_sides && (blocks > 0 || gaps < 4);
-        const Looks corner(picture, {grid.x(-1), grid.y(y), grid.cell_width, grid.cell_height, 2, 1});
-        if (distance(corner.at({0, 0}).mean, corner.at({1, 0}).mean) < 24) return false;
-        if (has_sides && 2 * blocks > grid.columns) return true;
-    }
-    return false;
 }
 
 bool overlap(const Rect& one, const Rect& other) {
@@ -132,7 +70,8 @@ bool has_sky(const Picture& picture, const Well& well, int columns) {
     const double cell = 1.0 * well.width() / columns;
     return std::ranges::any_of(std::array{4, 8}, [&](int depth) {
         const Looks looks(picture, {1.0 * well.left.x, well.top() + depth * cell, cell, cell, columns, 3});
-        return std::ranges::any_of(looks.splits(), [](const Split& split) { return split.is_clear && count_of(split.filled) <= 12; });
+        return std::ranges::any_of(looks.splits(),
+                                   [](const Split& split) { return split.is_clear && count_of(split.filled) <= 12; });
     });
 }
 
@@ -147,25 +86,23 @@ std::optional<Candidate> best_between(const Picture& picture, const Well& well, 
 
     std::optional<Candidate> best;
     const auto consider = [&](std::optional<Candidate> field) {
-        if (!field || !field->is_within_walls() || !field->is_convincing(hint) || (best && merit(*field) <= merit(*best))) return;
-        const auto& [grid, scene] = field->finding;
-        // A margin would put a ruled field's lines out of step with the grid's.
-        const Grid flush{1.0 * well.left.x, grid.floor, 1.0 * well.width() / grid.columns, grid.cell_height, grid.columns, grid.rows};
-        if (has_floor_inside(picture, field->finding) || !has_own_borders(picture, well, grid, scene.stack.height()) ||
-            !has_own_borders(picture, well, flush, scene.stack.height()))
+        if (!field || !field->is_within_walls() || !field->is_convincing(hint) ||
+            (best && merit(*field) <= merit(*best)))
             return;
-        field->is_cut_short = goes_on_below(picture, *field);
+        if (!is_enclosed(picture, well, field->finding)) return;
+        field->is_cut_short = goes_on_below(picture, well, field->finding);
         if (!best || merit(*field) > merit(*best)) best = field;
     };
     constexpr int kMostFits = 3;
     for (int fits = 0; const Candidate& guess : rough) {
- consider(guess);
-        if (goes_on_below(picture, guess)) continue;
+        consider(guess);
+        if (goes_on_below(picture, well, guess.finding)) continue;
         if (++fits > kMostFits) continue;
         const auto& [grid, scene] = guess.finding;
         Grid fitted = Outline(picture, Looks(picture, grid), scene).fitted(grid);
         consider(candidate_at(picture, fitted, well));
-        if (std::abs(std::exchange(fitted.cell_height, fitted.cell_width) / fitted.cell_width - 1) < 0.04) consider(candidate_at(picture, fitted, well));
+        if (std::abs(std::exchange(fitted.cell_height, fitted.cell_width) / fitted.cell_width - 1) < 0.04)
+            consider(candidate_at(picture, fitted, well));
     }
     return best;
 }
@@ -177,7 +114,8 @@ std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hi
         const Rect area{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
         const auto rules_it_out = [&](const Candidate& field) {
             const Rect taken = field.finding.grid.area();
-            const bool is_sure = !field.is_cut_short && field.finding.scene.piece.exists() && field.verdict.sharpness == 1;
+            const bool is_sure =
+                !field.is_cut_short && field.finding.scene.piece.exists() && field.verdict.sharpness == 1;
             return is_sure && overlap(taken, area) && is_beside(taken, area);
         };
         if (hint.before && (is_beside(*hint.before, area) || fields.size() > 2)) continue;
@@ -187,7 +125,9 @@ std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hi
     std::ranges::stable_sort(fields, std::greater{}, [&](const Candidate& field) { return field.merit(hint.rows); });
     std::vector<Candidate> apart;
     for (const Candidate& field : fields) {
-        const auto meets = [&](const Candidate& other) { return overlap(field.finding.grid.area(), other.finding.grid.area()); };
+        const auto meets = [&](const Candidate& other) {
+            return overlap(field.finding.grid.area(), other.finding.grid.area());
+        };
         if (std::ranges::none_of(apart, meets)) apart.push_back(field);
     }
     std::erase_if(apart, [](const Candidate& field) { return field.is_cut_short; });
@@ -203,12 +143,14 @@ std::vector<Candidate> fields_at(const Picture& picture, const FieldHint& hint) 
     }
     const int cell = area.width / hint.columns;
     if (cell < kSmallestCell) {
-        throw InputError(fmt::format("--field {} leaves {} columns under {} pixels each", rect_text(area), hint.columns, kSmallestCell));
+        throw InputError(fmt::format("--field {} leaves {} columns under {} pixels each", rect_text(area), hint.columns,
+                                     kSmallestCell));
     }
     const int square = std::clamp(rounded(1.0 * area.height * hint.columns / area.width), kMinSide, kMaxHeight);
     for (const int rows : {hint.rows, square, square - 1, std::min(square + 1, kMaxHeight), square - 2}) {
         const std::optional<Candidate> given = candidate_at(picture, Grid::over(area, hint.columns, rows));
-        if (given && (given->verdict.sharpness >= kSharpEnough || count_of(given->finding.scene.empty) == hint.columns * rows))
+        if (given &&
+            (given->verdict.sharpness >= kSharpEnough || count_of(given->finding.scene.empty) == hint.columns * rows))
             return {*given};
     }
     Picture part(area.grown(cell).within(picture.area));
@@ -228,32 +170,41 @@ Finding find_field(const Picture& picture, const FieldHint& hint) {
                                      hint.columns, rect_text(*hint.area)));
     }
     if (fields.empty()) {
-        throw InputError(fmt::format("no field {} cells wide with blocks in it was found; give its place in pixels as "
-                                     "--field X,Y,WxH, or its width by --size", hint.columns));
+        throw InputError(
+            fmt::format("no field {} cells wide with blocks in it was found; give its place in pixels as "
+                        "--field X,Y,WxH, or its width by --size",
+                        hint.columns));
     }
     // Opponents' fields are often shown small, beside one's own, and what is not a field has no piece in it.
     const auto size = [](const Candidate& field) {
-        return field.finding.grid.area().size() * (field.finding.scene.piece.exists() || field.verdict.lines > 11 ? 4 : 1);
+        return field.finding.grid.area().size() *
+               (field.finding.scene.piece.exists() || field.verdict.lines > 11 ? 4 : 1);
     };
     std::ranges::stable_sort(fields, std::greater{}, size);
     if (fields.size() > 1 && 3 * size(fields[1]) > 2 * size(fields[0])) {
         throw InputError(fmt::format("there is more than one field; choose --field {} or --field {}",
-                                     rect_text(fields[0].finding.grid.area()), rect_text(fields[1].finding.grid.area())));
+                                     rect_text(fields[0].finding.grid.area()),
+                                     rect_text(fields[1].finding.grid.area())));
     }
     const Finding& finding = fields.front().finding;
-    if (!finding.scene.doubt.empty()) throw InputError(fmt::format("{}; take a picture with a piece in the air", finding.scene.doubt));
+    if (!finding.scene.doubt.empty())
+        throw InputError(fmt::format("{}; take a picture with a piece in the air", finding.scene.doubt));
     if (fields.front().verdict.faults > 0) {
-        throw InputError(fmt::format("some cells of the field at {} are neither blocks nor empty; take a picture while nothing flashes or covers it",
-                                     rect_text(finding.grid.area())));
+        throw InputError(
+            fmt::format("some cells of the field at {} are neither blocks nor empty; take a picture while nothing "
+                        "flashes or covers it",
+                        rect_text(finding.grid.area())));
     }
     return finding;
 }
 
 Rect parse_rect(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ",xX");
-    if (parts.size() != 4) throw InputError(fmt::format("{} is not X,Y,WxH in pixels, such as 70,0,200x400", in_quotes(text)));
+    if (parts.size() != 4)
+        throw InputError(fmt::format("{} is not X,Y,WxH in pixels, such as 70,0,200x400", in_quotes(text)));
     constexpr int kMost = 100'000;
-    return {parse_int(parts[0], 0, kMost), parse_int(parts[1], 0, kMost), parse_int(parts[2], 1, kMost), parse_int(parts[3], 1, kMost)};
+    return {parse_int(parts[0], 0, kMost), parse_int(parts[1], 0, kMost), parse_int(parts[2], 1, kMost),
+            parse_int(parts[3], 1, kMost)};
 }
 
 std::string rect_text(const Rect& rect) { return fmt::format("{},{},{}x{}", rect.x, rect.y, rect.width, rect.height); }

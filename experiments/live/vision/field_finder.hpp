@@ -10,13 +10,6 @@
 
 namespace minolab::vision {
 
-struct Finding {
-    Grid grid;
-    Scene scene;
-    
-    
-};
-
 struct FieldHint {
     int columns = 10;
     int rows = 20;  ///< The picture may show some more, or fewer.

@@ -24,7 +24,8 @@ public:
             for (int y = top; y < bottom; ++y) {
                 std::array<int, kSamples> step{};
                 for (int i = 0; i < kSamples; ++i) {
-                    const Pixel pixel = picture.at(static_cast<int>(well.left.x + (column + 0.18 + 0.16 * i) * cell), y);
+                    const Pixel pixel =
+                        picture.at(static_cast<int>(well.left.x + (column + 0.18 + 0.16 * i) * cell), y);
                     step[i] = distance(std::exchange(above[i], pixel), pixel);
                 }
                 if (y == top) continue;
@@ -50,7 +51,9 @@ public:
     }
 
     /// Of the edges of blocks, within the blur.
-    double of_blocks(double y) const { return value(blocks_, static_cast<int>(y + 0.5)); }  // NOLINT(bugprone-incorrect-roundings)
+    double of_blocks(double y) const {
+        return value(blocks_, static_cast<int>(y + 0.5));
+    }  // NOLINT(bugprone-incorrect-roundings)
     /// Of a line that crosses most of the well.
     double across(int y) const { return value(across_, y); }
 
@@ -80,7 +83,8 @@ std::vector<int> guess_floors(const Picture& picture, const Well& well, const Le
     std::vector<std::pair<double, int>> scored;
     for (int y = well.top() + rounded(std::min(rows - 1, 6) * cell); y <= bottom; ++y) {
         const double strength = y == picture.area.bottom() ? 30 : edges.across(y);
-        if (strength < 6 || (y < bottom && (strength < edges.across(y - 1) || strength < edges.across(y + 1)))) continue;
+        if (strength < 6 || (y < bottom && (strength < edges.across(y - 1) || strength < edges.across(y + 1))))
+            continue;
         double likelihood = 1;
         for (const double end : {1.0 * well.left.bottom, 1.0 * well.right.bottom, well.top() + rows * cell})
             likelihood += std::abs(y - end) < 0.6 * cell + 8 ? 1 : 0;
@@ -115,7 +119,10 @@ std::vector<Grid> guess_rows(const LevelEdges& edges, Grid grid, int top) {
 int rows_between(const Picture& picture, const Well& well, const Grid& grid, int rows) {
     const int most = std::min(std::max(rows, 20) + 4, kMaxHeight);
     int count = std::clamp(static_cast<int>((grid.floor - well.top()) / grid.cell_height) - 2, 0, most);
-    const auto is_walled = [&](int row) { return row < most && grid.y(row + 0.7) >= picture.area.y && has_walls(picture, well, grid.y(row + 1), grid.y(row)); };
+    const auto is_walled = [&](int row) {
+        return row < most && grid.y(row + 0.7) >= picture.area.y &&
+               has_walls(picture, well, grid.y(row + 1), grid.y(row));
+    };
     // A dark patch of a texture can hide a wall for a row.
     while (is_walled(count) || (is_walled(count + 1) && count < rows)) ++count;
     return count;
@@ -123,17 +130,12 @@ int rows_between(const Picture& picture, const Well& well, const Grid& grid, int
 
 }  // namespace
 
-bool has_walls(const Picture& picture, const Well& well, double top, double bottom) {
-    return std::ranges::all_of(std::array{well.left, well.right}, [&](const Wall& wall) {
-        return step_across(picture, wall.x, rounded(top), rounded(bottom)) >= 0.4 * wall.strength;
-    });
-}
-
 std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows) {
     const double cell = 1.0 * well.width() / columns;
     // A stack that stands against a wall hides its lower end.
     const int lowest = std::max({well.left.bottom, well.right.bottom, well.top() + rounded((rows + 1) * cell)});
-    const int bottom = std::min({lowest + rounded(2 * cell), well.top() + rounded(2 * (rows + 4) * cell), picture.area.bottom()});
+    const int bottom =
+        std::min({lowest + rounded(2 * cell), well.top() + rounded(2 * (rows + 4) * cell), picture.area.bottom()});
     const LevelEdges edges(picture, well, columns, well.top(), bottom, rounded(cell / 12));
 
     std::vector<Grid> grids;
@@ -154,43 +156,6 @@ std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int colu
         }
     }
     return grids;
-}
-
-bool has_own_borders(const Picture& picture, const Well& well, const Grid& grid, int stack_height) {
-    // What runs on through a wall is no stack. Some blocks may have the wall's own colour.
-    for (const Wall& wall : {well.left, well.right}) {
-        int open_rows = 0;
-        for (int row = 0; row < grid.rows && wall.strength > 0; ++row) {
-            double step = 0;
-            for (int x = wall.x - rounded(grid.cell_width / 3); x <= wall.x + rounded(grid.cell_width / 3); ++x)
-                step = std::max(step, step_across(picture, x, rounded(grid.y(row + 1)), rounded(grid.y(row))));
-            open_rows += step < std::clamp(wall.strength / 2, 4.0, 12.0) ? 1 : 0;
-        }
-        if (open_rows > 2 + stack_height / 4) return false;
-    }
-    // The sky is taken a row at a time, since the steps of a chequered field change their sign.
-    const auto strength_near = [&](double column) {
-        double best = 0;
-        for (int x = rounded(grid.x(column - 0.15)); x <= rounded(grid.x(column + 0.15)); ++x) {
-            std::vector<double> steps;
-            for (int row = stack_height; row < grid.rows; ++row)
-                steps.push_back(step_across(picture, x, rounded(grid.y(row + 1)), rounded(grid.y(row))));
-            std::ranges::sort(steps);
-            best = std::max(best, steps[steps.size() / 4]);
-        }
-        return best;
-    };
-    std::vector<double> lines;
-    for (int column = 1; column < grid.columns; ++column) lines.push_back(strength_near(column));
-    std::ranges::sort(lines);
-    const double ruling = lines[lines.size() / 2];
-    const auto ends_field = [&](const Wall& wall, int column, int outward) {
-        const double own = std::max(wall.strength, strength_near(column));
-        const bool is_ruling = ruling > 4 && own < 1.5 * ruling;
-        if (is_ruling && strength_near(column + outward) > ruling / 2) return false;
-        return wall.strength == 0 || lines.back() < 1.5 * own + 8 || lines[lines.size() - 3] > lines.back() / 2;
-    };
-    return ends_field(well.left, 0, -1) && ends_field(well.right, grid.columns, 1);
 }
 
 }  // namespace minolab::vision

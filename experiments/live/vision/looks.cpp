@@ -102,8 +102,6 @@ private:
 
 }  // namespace
 
-
-
 Looks::Looks(const Picture& picture, const Grid& grid) : grid_(grid), looks_(grid.columns * grid.rows) {
     for (int row = 0; row < grid.rows; ++row) sample_row(picture, grid, row, &looks_[row * grid.columns]);
 }
@@ -134,7 +132,8 @@ std::vector<Split> Looks::splits() const {
         split.gap = walk.next_step();
         split.is_clear = split.gap >= 7 * split.noise / 4 + 2 && split.noise <= kMostNoise && drift <= kMostDrift;
         in_sky += index >= first ? 1 : 0;
-        if (3 * in_sky >= count - first && split.gap >= std::max(kLeastGap, 9 * split.noise / 8 + 2)) splits.push_back(split);
+        if (3 * in_sky >= count - first && split.gap >= std::max(kLeastGap, 9 * split.noise / 8 + 2))
+            splits.push_back(split);
         if (split.gap > 2 * kMostNoise) return splits;
         split.noise = std::max(split.noise, split.gap);
         index = walk.index_with(split.gap);

@@ -11,7 +11,7 @@ namespace minolab::vision {
 struct Look {
     Pixel low{};
     Pixel high{};
-    Pixel mean{};    ///< Steadier than those, from one block of a piece to the next.
+    Pixel mean{};  ///< Steadier than those, from one block of a piece to the next.
     Pixel centre{};
 
     /// How far the pixel is outside those levels.

@@ -2,25 +2,27 @@
 
 namespace minolab::vision {
 
-
 Outline::Outline(const Picture& picture, const Looks& looks, const Scene& scene) : picture_(picture) {
     const Board piece = scene.piece.exists() ? set_of(scene.piece) : Board{};
-        const Board ghost = scene.piece.exists() ? set_of(fallen(scene.piece, scene.stack)) : Board{};
+    const Board ghost = scene.piece.exists() ? set_of(fallen(scene.piece, scene.stack)) : Board{};
     for (const Cell cell : list_of(scene.stack | piece)) {
         const bool is_falling = piece.filled(cell.x, cell.y);
         for (const Cell outward : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
             const Cell next{cell.x + outward.x, cell.y + outward.y};
             if (next.x < 0 || next.x >= looks.grid().columns || next.y < 0) continue;
             if (!scene.empty.filled(next.x, next.y) || ghost.filled(next.x, next.y)) continue;
-            
-            sides_.push_back({cell, outward, looks.at(cell), looks.at(next), distance(looks.at(cell), looks.at(next)), is_falling});
+
+            sides_.push_back(
+                {cell, outward, looks.at(cell), looks.at(next), distance(looks.at(cell), looks.at(next)), is_falling});
         }
     }
     find_slip(looks.grid());
     // Blocks that stand apart show the background on the way from one to the next.
     const auto has_seam = [&](const Side& side) {
         const Cell behind{side.cell.x - side.outward.x, side.cell.y};
-        if (side.outward.x == 0 || behind.x < 0 || behind.x >= kMaxWidth || !(scene.stack | piece).filled(behind.x, behind.y)) return false;
+        if (side.outward.x == 0 || behind.x < 0 || behind.x >= kMaxWidth ||
+            !(scene.stack | piece).filled(behind.x, behind.y))
+            return false;
         return std::ranges::any_of(std::array{-1.2, -1.15, -1.1, -1.05, -1.0, -0.95, -0.9, -0.85, -0.8},
                                    [&](double depth) { return ink(looks.grid(), side, depth, depth) < 0.5; });
     };
@@ -46,10 +48,12 @@ double Outline::ink(const Grid& grid, const Side& side, double from, double to) 
     for (int i = 0; i < kAlong * kDeep; ++i) {
         const double along = 0.6 * ((i % kAlong + 0.5) / kAlong - 0.5);
         const double out = 0.5 + std::lerp(from, to, (i / kAlong + 0.5) / kDeep);  // NOLINT(bugprone-integer-division)
-        const Pixel pixel = picture_.near(grid.x(side.cell.x + 0.5 + out * side.outward.x + along * side.outward.y),
-                                          grid.y(side.cell.y + (side.is_falling ? slip_ : 0) + 0.5 + out * side.outward.y + along * side.outward.x));
+        const Pixel pixel = picture_.near(
+            grid.x(side.cell.x + 0.5 + out * side.outward.x + along * side.outward.y),
+            grid.y(side.cell.y + (side.is_falling ? slip_ : 0) + 0.5 + out * side.outward.y + along * side.outward.x));
         // A dot beside a pale block is neither.
-        if (side.block.beyond(pixel) < 2 * side.contrast + 16) sum += std::min(side.background.beyond(pixel), side.contrast);
+        if (side.block.beyond(pixel) < 2 * side.contrast + 16)
+            sum += std::min(side.background.beyond(pixel), side.contrast);
     }
     return 1.0 * sum / (kAlong * kDeep * std::max(side.contrast, 1));
 }
@@ -58,7 +62,7 @@ Outline::Verdict Outline::judge(const Grid& grid) const {
     Verdict verdict;
     int sharp = 0;
     double most = 0;
-    
+
     Column upright = 0;
     Column level = 0;
     std::vector<double> fits(insets_.size());
@@ -67,11 +71,16 @@ Outline::Verdict Outline::judge(const Grid& grid) const {
         const double inside = ink(grid, side, -0.33, -0.12);
         const double outside = ink(grid, side, 0.12, 0.33);
         // A faint block may show only between the strokes of its letters.
- const bool is_sharp = (inside > 0.35 * whole || (side.contrast < 40 && whole > 0.5)) && outside < 0.5 * whole;
-        
+        const bool is_sharp = (inside > 0.35 * whole || (side.contrast < 40 && whole > 0.5)) && outside < 0.5 * whole;
+
         sharp += is_sharp ? 1 : 0;
- verdict.faults += (inside < 0.15 * whole && side.contrast > 60) || outside > 0.8 * whole || ink(grid, side, 0.1, 0.9) > 0.55 * whole ? 1 : 0;
-        const double weight = std::min(side.contrast, 80) / 80.0 * (side.outward.x != 0 ? grid.cell_height : grid.cell_width) * (side.is_falling && slip_ != 0 ? 0.85 : 1);
+        verdict.faults += (inside < 0.15 * whole && side.contrast > 60) || outside > 0.8 * whole ||
+                                  ink(grid, side, 0.1, 0.9) > 0.55 * whole
+                              ? 1
+                              : 0;
+        const double weight = std::min(side.contrast, 80) / 80.0 *
+                              (side.outward.x != 0 ? grid.cell_height : grid.cell_width) *
+                              (side.is_falling && slip_ != 0 ? 0.85 : 1);
         most += weight;
         for (std::size_t i = 0; i < insets_.size(); ++i)
             fits[i] += weight * (is_sharp ? std::min(step_at(grid, side, insets_[i]) / std::max(whole, 0.1), 1.0) : -1);
@@ -94,7 +103,8 @@ double Outline::step_at(const Grid& grid, const Side& side, double inset) const 
 
 double Outline::fit(const Grid& grid, double inset) const {
     double sum = 0;
-    for (const Side& side : sides_) sum += side.is_falling && side.outward.y != 0 && slip_ != 0 ? 0 : step_at(grid, side, inset);
+    for (const Side& side : sides_)
+        sum += side.is_falling && side.outward.y != 0 && slip_ != 0 ? 0 : step_at(grid, side, inset);
     return sum;
 }
 

@@ -15,8 +15,9 @@ public:
         double sharpness = 0;  ///< The share of the sides with the block just inside and the background just outside.
         int faults = 0;        ///< Sides that are nowhere near.
         int lines = 0;         ///< Of the grid, those that have a side on them. Few can be chance.
-        double length = 0;  ///< In pixels, of the sides by how well they fit, less the others. Faint ones count for less.
-        double quality = 0;  ///< That length, as a share of the most that it could be.
+        double length =
+            0;  ///< In pixels, of the sides by how well they fit, less the others. Faint ones count for less.
+        double quality = 0;      ///< That length, as a share of the most that it could be.
         bool is_halved = false;  ///< Whether cells of twice the size would do as well.
     };
 

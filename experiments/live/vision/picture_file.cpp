@@ -30,9 +30,10 @@ Picture decode_picture(std::string_view bytes) {
     Rect area;
     const bool has_size = stbi_info_from_memory(data, size, &area.width, &area.height, nullptr) != 0;
     if (!has_size || area.size() > kMostPixels) {
-        throw InputError(fmt::format("the picture {} over the limit of {} million pixels; crop it, or take it again",
-                                     has_size ? fmt::format("is {}x{},", area.width, area.height) : "is damaged, or far",
-                                     kMostPixels / 1'000'000));
+        throw InputError(
+            fmt::format("the picture {} over the limit of {} million pixels; crop it, or take it again",
+                        has_size ? fmt::format("is {}x{},", area.width, area.height) : "is damaged, or far",
+                        kMostPixels / 1'000'000));
     }
     const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
         stbi_load_from_memory(data, size, &area.width, &area.height, nullptr, kChannels), stbi_image_free);

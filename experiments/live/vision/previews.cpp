@@ -14,7 +14,8 @@ public:
           points_({0, 0, area_.width / stride_, area_.height / stride_}) {
         auto point = points_.pixels.begin();
         for (int y = 0; y < points_.area.height; ++y) {
-            for (int x = 0; x < points_.area.width; ++x) *point++ = picture.at(area_.x + x * stride_, area_.y + y * stride_);
+            for (int x = 0; x < points_.area.width; ++x)
+                *point++ = picture.at(area_.x + x * stride_, area_.y + y * stride_);
         }
     }
 
@@ -70,14 +71,18 @@ private:
 /// The colour just outside the box, if most of the way round has the same, and no part has that of its blocks.
 std::optional<Pixel> colour_around(const Picture& picture, const Grid& grid, double least_share) {
     std::vector<Pixel> ring;
-    const auto add = [&](double x, double y) { ring.push_back(Looks(picture, Grid::over(grid.rect(x, y, x + 0.35, y + 0.35), 1, 1)).at({}).mean); };
+    const auto add = [&](double x, double y) {
+        ring.push_back(Looks(picture, Grid::over(grid.rect(x, y, x + 0.35, y + 0.35), 1, 1)).at({}).mean);
+    };
     for (int x = 0; x < grid.columns; ++x) {
         for (const double y : {-0.5, grid.rows + 0.15}) add(x + 0.3, y);
     }
     for (int y = 0; y < grid.rows; ++y) {
         for (const double x : {-0.5, grid.columns + 0.15}) add(x, y + 0.3);
     }
-    const auto count_like = [&](Pixel one) { return std::ranges::count_if(ring, [&](Pixel other) { return distance(one, other) < 32; }); };
+    const auto count_like = [&](Pixel one) {
+        return std::ranges::count_if(ring, [&](Pixel other) { return distance(one, other) < 32; });
+    };
     const Pixel usual = std::ranges::max(ring, {}, count_like);
     const Pixel inside = Looks(picture, Grid::over(grid.area(), 1, 1)).at({}).mean;
     if (distance(inside, usual) >= 64 && count_like(inside) > 0) return std::nullopt;
@@ -92,8 +97,9 @@ std::optional<Preview> piece_filling(const Picture& picture, const Rect& box, co
         const double squash = std::abs(std::log(across * field.cell_height / grid.cell_height));
         // Much is a plain rectangle, so an O or an I must stand clearer.
         const bool is_plain = size.x * size.y == 4;
-        if (across < (is_plain ? 0.52 : 0.45) || across > 1.3 || squash > (std::min(size.x, size.y) == 1 ? 0.3 : 0.17)) continue;
- const std::optional<Pixel> around = colour_around(picture, grid, is_plain ? 0.6 : 0.5);
+        if (across < (is_plain ? 0.52 : 0.45) || across > 1.3 || squash > (std::min(size.x, size.y) == 1 ? 0.3 : 0.17))
+            continue;
+        const std::optional<Pixel> around = colour_around(picture, grid, is_plain ? 0.6 : 0.5);
         if (!around) continue;
         const Looks looks(picture, grid);
         const auto ink = [&](Cell cell) { return distance(looks.at(cell).mean, *around); };
@@ -135,11 +141,14 @@ std::vector<Preview> pieces_around(const Picture& picture, const Finding& field)
     };
     for (auto next = backgrounds.begin(); next != backgrounds.end(); ++next) {
         const Pixel background = *next;
-        if (std::any_of(backgrounds.begin(), next, [&](Pixel tried) { return distance(tried, background) < 16; })) continue;
+        if (std::any_of(backgrounds.begin(), next, [&](Pixel tried) { return distance(tried, background) < 16; }))
+            continue;
         for (const int least : {20, 64}) search([&](Pixel pixel) { return distance(pixel, background) > least; });
     }
     // A piece that touches its frame stands out from that only by having a colour.
-    search([](Pixel pixel) { return std::max({pixel[0], pixel[1], pixel[2]}) - std::min({pixel[0], pixel[1], pixel[2]}) > 64; });
+    search([](Pixel pixel) {
+        return std::max({pixel[0], pixel[1], pixel[2]}) - std::min({pixel[0], pixel[1], pixel[2]}) > 64;
+    });
     // Previews share one background: the field's, if any has that.
     const auto is_on_own = [&](const Preview& preview) { return distance(preview.background, backgrounds[0]) < 40; };
     if (std::ranges::any_of(found, is_on_own)) std::erase_if(found, std::not_fn(is_on_own));
@@ -174,9 +183,11 @@ Previews read_previews(const Picture& picture, const Finding& field) {
         if (!is_queue(*side)) side->clear();
         // After a gap, or at an odd size, it is not known how far down the queue a piece is.
         const auto is_break = [&](const Preview& a, const Preview& b) {
-            return b.area.bottom() - a.area.bottom() > 4.6 * field.grid.cell_height * std::max(a.scale, 0.9) || b.scale > 1.2 * a.scale;
+            return b.area.bottom() - a.area.bottom() > 4.6 * field.grid.cell_height * std::max(a.scale, 0.9) ||
+                   b.scale > 1.2 * a.scale;
         };
-        if (const auto last = std::ranges::adjacent_find(*side, is_break); last != side->end()) side->erase(last + 1, side->end());
+        if (const auto last = std::ranges::adjacent_find(*side, is_break); last != side->end())
+            side->erase(last + 1, side->end());
     }
     if (right.empty()) return {above.size() == 1 ? above : left, {}};
     if (left.size() > 1 && right.size() == 1) return {left, right.front()};

@@ -1,7 +1,7 @@
 // The pieces that a game shows beside its field.
 #pragma once
 
-#include "experiments/live/vision/field_finder.hpp"
+#include "experiments/live/vision/scene.hpp"
 
 namespace minolab::vision {
 

@@ -12,20 +12,6 @@ bool is_under_open_sky(Move piece, const Board& stack) {
     return std::ranges::all_of(piece.cells(), [&](Cell cell) { return stack.columns[cell.x] >> cell.y == 0; });
 }
 
-/// Calls `visit` with every place of every shape whose lowest row is below `rows`.
-template <class Visit>
-void for_each_place(int columns, int rows, Visit visit) {
-    for (int y = rows - 1; y >= 0; --y) {
-        for (int shape = 0; shape < kShapeCount; ++shape) {
-            for (int x = 0; x + kShapes[shape].width <= columns; ++x) visit(Move::at(shape, x, y));
-        }
-    }
-}
-
-bool is_within(Move piece, const Board& cells) {
-    return std::ranges::all_of(piece.cells(), [&](Cell cell) { return cells.filled(cell.x, cell.y); });
-}
-
 }  // namespace
 
 SceneReader::SceneReader(const Picture& picture, const Grid& grid)
@@ -60,12 +46,8 @@ int SceneReader::contrast(const Split& split, Cell cell) const {
 }
 
 /// How far apart two cells of one piece may look. Compression blurs each into its neighbours.
-int SceneReader::tolerance(const Split& split, Cell cell) const { return 8 + split.noise / 2 + contrast(split, cell) / 7; }
-
-bool SceneReader::is_hollow(const Split& split, Cell cell) const {
-    int least = UINT8_MAX;
-    for (const Cell empty : list_of(empty_in(split))) least = std::min(least, looks_.at(empty).beyond(looks_.at(cell).centre));
-    return 3 * least < contrast(split, cell) && contrast(split, cell) > 40;
+int SceneReader::tolerance(const Split& split, Cell cell) const {
+    return 8 + split.noise / 2 + contrast(split, cell) / 7;
 }
 
 /// Those of the cells that look like this one and are joined to it.
@@ -90,44 +72,13 @@ Move SceneReader::piece_in(const Split& split, const Board& cells) const {
         Board seen;
         for (const Cell cell : list_of(cells)) {
             if (cells.filled(cell.x, cell.y + 1) &&
-                2 * looks_.distance_to(shifted.at({cell.x, cell.y - lowest}), empty_in(split)) > split.noise + split.gap)
+                2 * looks_.distance_to(shifted.at({cell.x, cell.y - lowest}), empty_in(split)) >
+                    split.noise + split.gap)
                 seen.fill(cell.x, cell.y);
         }
         const Move piece = piece_of(seen);
-        if (piece.exists() && (seen | set_of(at_row(piece, piece.y() + 1))) == cells) return at_row(piece, piece.y() + 1);
-    }
-    return {};
-}
-
-/// A ghost is the piece's shape, straight below it and at rest, and looks like neither the piece nor the stack.
-Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) const {
-    const Cell own = piece.cells()[1];
-    const int most = tolerance(split, own);
-    const int top = fallen(piece, others).y();
-    for (int y = std::max(top - 4, 0); y < top; ++y) {
-        const Move ghost = at_row(piece, y);
-        const Board place = set_of(ghost) - set_of(piece);
-        const Board shown = place & others;
-        if (is_empty(shown) || fallen(piece, others - place) != ghost) continue;
-        const std::vector<Cell> cells = list_of(shown);
-        int spread = 0;
-        for (const Cell cell : cells) spread = std::max(spread, distance(looks_.at(cell).mean, looks_.at(cells[0]).mean));
-        const auto is_ghostly = [&](Cell cell) {
-            const bool is_unlike_piece = looks_.unlikeness(cell, set_of(piece)) > most || looks_.distance_to(looks_.at(cell), set_of(piece)) > 2 * most;
-            // An outline or a pale ghost may show in only some of its cells.
-            const bool is_slight = is_hollow(split, cell) || contrast(split, cell) < 3 * split.noise;
-            const bool is_whole = shown == place && spread <= tolerance(split, cell);
-            const int from_stack = looks_.unlikeness(cell, others - place);
-            return is_unlike_piece && (is_slight || is_whole) && from_stack > (is_slight ? 0 : spread) + 4;
-        };
-        const auto is_faint = [&](Cell cell) {
-            const auto ink = [&](Cell one) { return looks_.unlikeness(one, empty_in(split)); };
-            const std::vector<Cell> rest = list_of(others - place);
-            const auto bolder = std::ranges::count_if(rest, [&](Cell other) { return 3 * ink(other) > 5 * ink(cell); });
-            return 5 * ink(cell) < 3 * ink(own) && 10 * bolder >= 9 * std::ssize(rest);
-        };
-        if (std::ranges::all_of(cells, is_ghostly) || (count_of(shown) >= std::min(count_of(place), 3) && std::ranges::all_of(cells, is_faint)))
-            return ghost;
+        if (piece.exists() && (seen | set_of(at_row(piece, piece.y() + 1))) == cells)
+            return at_row(piece, piece.y() + 1);
     }
     return {};
 }
@@ -165,55 +116,18 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
             is_unclear = true;
         }
     });
-    if (pieces.size() > 1 || (pieces.empty() && is_unclear)) scene.doubt = "the falling piece cannot be told from the stack";
+    if (pieces.size() > 1 || (pieces.empty() && is_unclear))
+        scene.doubt = "the falling piece cannot be told from the stack";
     if (pieces.empty()) return;
     scene.piece = pieces.front();
     scene.stack = scene.stack - set_of(scene.piece);
-}
-
-/// The ghost of a piece that is out of sight, or partly so.
-void SceneReader::take_lone_ghost(const Split& split, Scene& scene) const {
-    std::vector<int> contrasts;
-    for (const Cell cell : list_of(scene.stack | scene.clipped)) contrasts.push_back(contrast(split, cell));
-    std::ranges::sort(contrasts);
-    const Board stack = scene.stack;
-    for_each_place(looks_.grid().columns, stack.height(), [&](Move ghost) {
-        if (!is_within(ghost, stack)) return;
-        const Board others = stack - set_of(ghost);
-        const Cell first = ghost.cells()[0];
-        if (others.drop(ghost.shape_index(), ghost.x()) != ghost || !is_empty(set_of(ghost) - block_at(split, first, stack)))
-            return;
-        if (looks_.unlikeness(first, others | scene.clipped) <= tolerance(split, first)) return;
-        const auto is_above = [&](Cell cell) { return set_of(ghost).columns[cell.x] != 0; };
-        const bool is_faint = 2 * contrast(split, first) < contrasts[3 * contrasts.size() / 4];
-        if (is_hollow(split, first) && !is_empty(others | scene.clipped)) {
-            scene.ghost = ghost;
-        } else if (is_empty(scene.clipped) ? is_faint : std::ranges::all_of(list_of(scene.clipped), is_above)) {
-            scene.doubt = "the falling piece is out of sight, and the top of the stack may be its ghost";
-        }
-    });
-}
-
-/// Whether the stack has cells under the piece that may be parts of its ghost: hollow where the piece is solid, or
-/// faint and like no other.
-bool SceneReader::has_odd_cells(const Split& split, const Scene& scene) const {
-    const Move rest = fallen(scene.piece, scene.stack);
-    const Board piece = set_of(scene.piece);
-    Board under;
-    for (int y = std::max(rest.y() - 4, 0); y < rest.y(); ++y) under = under | (set_of(at_row(rest, y)) & scene.stack);
-    const Cell own = scene.piece.cells()[1];
-    return std::ranges::any_of(list_of(under), [&](Cell cell) {
-        if (scene.stack.columns[cell.x] >> (cell.y + 1) != 0) return false;
-        if (looks_.unlikeness(cell, (scene.stack - under) | piece) <= tolerance(split, cell) / 2) return false;
-        return is_hollow(split, cell) ? !is_hollow(split, own) : split.noise > 4 && 3 * contrast(split, cell) < contrast(split, own);
-    });
 }
 
 /// Whether a cell that the split calls empty, down in the stack, looks like nothing in the sky.
 bool SceneReader::hides_blocks(const Split& split, const Scene& scene) const {
     const Split& first = *std::ranges::find(splits_, true, &Split::is_clear);
     if (&split == &first) return false;
-    const Board sky = scene.empty - rows_below(scene.empty, split.filled.height() > 0 ? grounded_rows(split.filled) + 4 : 4);
+    const Board sky = scene.empty - rows_below(scene.empty, grounded_rows(split.filled) + 4);
     Board unlike = scene.empty - looks_.reached_from(sky, first.gap);
     if (scene.piece.exists()) unlike = unlike - set_of(fallen(scene.piece, scene.stack));
     return !is_empty(unlike);
@@ -222,7 +136,9 @@ bool SceneReader::hides_blocks(const Split& split, const Scene& scene) const {
 std::optional<Scene> SceneReader::interpret(const Split& split) const {
     const Grid& grid = looks_.grid();
     Scene scene{rows_below(split.filled, grounded_rows(split.filled)), {}, {}};
-    const auto cells_in = [&](int row) { return count_of(rows_below(split.filled, row + 1) - rows_below(split.filled, row)); };
+    const auto cells_in = [&](int row) {
+        return count_of(rows_below(split.filled, row + 1) - rows_below(split.filled, row));
+    };
     for (scene.rows = scene.stack.height(); scene.rows < grid.rows && cells_in(scene.rows) <= 4;) ++scene.rows;
     if (scene.rows == scene.stack.height() || scene.rows < grid.rows - 4) return std::nullopt;
     scene.empty = rows_below(empty_in(split), scene.rows);
@@ -240,7 +156,8 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
         take_lone_ghost(split, scene);
     }
     if (scene.ghost.exists()) scene.stack = scene.stack - set_of(scene.ghost);
-    if (scene.stack.full_rows(grid.columns) != 0 || grounded_rows(scene.stack) != scene.stack.height()) return std::nullopt;
+    if (scene.stack.full_rows(grid.columns) != 0 || grounded_rows(scene.stack) != scene.stack.height())
+        return std::nullopt;
     if (hides_blocks(split, scene)) return std::nullopt;
     if (scene.piece.exists() && !scene.ghost.exists() && has_odd_cells(split, scene))
         scene.doubt = "the ghost cannot be told from the stack";
@@ -288,7 +205,8 @@ Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
             }
         }
         // One cell that is partly background is a cursor or a spark.
-        const bool is_stray = count_of(rest) == 1 && looks_.at(list_of(rest).front()).beyond(background_of(split)) <= split.noise;
+        const bool is_stray =
+            count_of(rest) == 1 && looks_.at(list_of(rest).front()).beyond(background_of(split)) <= split.noise;
         if ((is_empty(rest) || is_stray) && is_empty(stack - split.filled)) return scene;
         const int surprises = count_of(rest | (stack - split.filled));
         if (surprises >= fewest || count_of(rest - rows_below(rest, busy_rows + 4)) > 8) continue;

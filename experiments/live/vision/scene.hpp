@@ -19,6 +19,11 @@ struct Scene {
     std::string_view doubt{};
 };
 
+struct Finding {
+    Grid grid;
+    Scene scene;
+};
+
 /// The picture must outlive it.
 class SceneReader {
 public:
@@ -29,8 +34,8 @@ public:
     /// Nothing if no game looks like this.
     std::optional<Scene> read() const;
 
-    /// For a game under way. The scene has that stack, and a doubt unless the picture shows it. Even then it has a piece
-    /// that is clear of the lowest `busy_rows`, in which the game may be animating.
+    /// For a game under way. The scene has that stack, and a doubt unless the picture shows it. Even then it has a
+    /// piece that is clear of the lowest `busy_rows`, in which the game may be animating.
     Scene read_expecting(const Board& stack, int busy_rows) const;
 
 private:

@@ -123,4 +123,10 @@ std::vector<Well> find_wells(const Picture& picture, int columns, int rows) {
     return wells;
 }
 
+bool has_walls(const Picture& picture, const Well& well, double top, double bottom) {
+    return std::ranges::all_of(std::array{well.left, well.right}, [&](const Wall& wall) {
+        return step_across(picture, wall.x, rounded(top), rounded(bottom)) >= 0.4 * wall.strength;
+    });
+}
+
 }  // namespace minolab::vision

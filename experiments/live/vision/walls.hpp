@@ -30,4 +30,7 @@ std::vector<Well> find_wells(const Picture& picture, int columns, int rows);
 /// cancel in it, and dashes do not.
 double step_across(const Picture& picture, int x, int top, int bottom);
 
+/// Whether both walls stand beside these rows of pixels.
+bool has_walls(const Picture& picture, const Well& well, double top, double bottom);
+
 }  // namespace minolab::vision

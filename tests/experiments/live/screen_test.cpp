@@ -85,7 +85,8 @@ private:
             ++holds;
             return spawn(freed ? *freed : std::exchange(next_, dice_.piece()));
         }
-        if (input == Input::HardDrop && pieces == jolted_piece && !piece_->press(Input::Left)) piece_->press(Input::Right);
+        if (input == Input::HardDrop && pieces == jolted_piece && !piece_->press(Input::Left))
+            piece_->press(Input::Right);
         piece_->press(input == Input::Clockwise ? turn : input);
         if (input == Input::HardDrop) lock();
     }
@@ -95,7 +96,7 @@ private:
         lines += cleared;
         if (cleared > 0) flash_ends_ = now_ + flash;
         ++pieces;
- if (garbage_every > 0 && pieces % garbage_every == 0) {
+        if (garbage_every > 0 && pieces % garbage_every == 0) {
             const int hole = dice_.roll(0, 9);
             for (int x = 0; x < 10; ++x) stack.columns[x] = stack.columns[x] << 1U | (x == hole ? 0U : 1U);
             ++garbage_rows;
@@ -119,10 +120,9 @@ struct Sitting {
     Sitting(SimulatedGame& game, std::uint64_t lines, const std::string& bot = "dellacherie",
             const std::string& keys = "left=a,right=d,turn=w,drop=s")
         : player(screen::fitted_to_screen(setup_of(bot), screen::parse_keys(keys)), Isa::Scalar),
-          playing(game, player, {.keys = screen::parse_keys(keys), .lines = lines, .seconds = 600, .records = true}, Isa::Scalar, 0),
+          playing(game, player, {.keys = screen::parse_keys(keys), .lines = lines, .seconds = 600, .records = true},
+                  Isa::Scalar, 0),
           ending(playing.play()) {}
-
-    
 
     static Setup setup_of(const std::string& bot) {
         Arguments arguments;
@@ -148,7 +148,8 @@ void check_agrees(const Sitting& sitting, const SimulatedGame& game, std::uint64
 
 }  // namespace
 
-TEST_CASE("on the screen it learns which way pieces turn and how fast they fall and how slowly keys are taken", "[long]") {
+TEST_CASE("on the screen it learns which way pieces turn and how fast they fall and how slowly keys are taken",
+          "[long]") {
     SimulatedGame game;
     game.turn = Input::Anticlockwise;
     game.seconds_a_row = 0.1;
@@ -182,7 +183,8 @@ TEST_CASE("a piece that lands elsewhere is counted as a misdrop and the game goe
 TEST_CASE("any bot plays on the screen with whatever keys there are", "[long]") {
     SimulatedGame game;
     SECTION("the historic ones") {
-        const std::string bot = GENERATE("heuristic", "moods", "kubisme@depth=2", "dee", "ai3", "mino-net", "mino-modern@beam_width=20");
+        const std::string bot =
+            GENERATE("heuristic", "moods", "kubisme@depth=2", "dee", "ai3", "mino-net", "mino-modern@beam_width=20");
         INFO(bot);
         check_agrees(Sitting(game, 2, bot), game);
     }

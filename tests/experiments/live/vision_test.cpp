@@ -1,4 +1,5 @@
 #include "experiments/formats/board_text.hpp"
+#include "experiments/live/vision/field_finder.hpp"
 #include "experiments/live/vision/picture_file.hpp"
 #include "experiments/live/vision/previews.hpp"
 #include "search/base/error.hpp"
@@ -128,7 +129,8 @@ TEST_CASE("every command that takes a board takes a screenshot", "[long]") {
         two.fill(skin.grid.area(), skin.inside);
         sandbox.write("two.png", vision::encode_picture(paint(skin, {draw("##.#######"), Move::at(2, 4, 15)}, two)));
         sandbox.check_refused("features --board-file two.png", {"two.png", "more than one field", "--field"});
-        CHECK(sandbox.result("features --board-file two.png --field 640,40,200x400")["config"]["board"] == "##.#######");
+        CHECK(sandbox.result("features --board-file two.png --field 640,40,200x400")["config"]["board"] ==
+              "##.#######");
         CHECK(sandbox.result("features --board-file two.png --field 92,31,217x420")["config"]["board"] == board);
     }
     SECTION("and says what is wrong with a bad one") {

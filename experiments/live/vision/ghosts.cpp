@@ -1,0 +1,89 @@
+// The part of a SceneReader that tells a ghost from the stack.
+#include "experiments/live/vision/scene.hpp"
+
+namespace minolab::vision {
+
+bool SceneReader::is_hollow(const Split& split, Cell cell) const {
+    int least = UINT8_MAX;
+    for (const Cell empty : list_of(empty_in(split)))
+        least = std::min(least, looks_.at(empty).beyond(looks_.at(cell).centre));
+    return 3 * least < contrast(split, cell) && contrast(split, cell) > 40;
+}
+
+/// A ghost is the piece's shape, straight below it and at rest, and looks like neither the piece nor the stack.
+Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) const {
+    const Cell own = piece.cells()[1];
+    const int most = tolerance(split, own);
+    const int top = fallen(piece, others).y();
+    for (int y = std::max(top - 4, 0); y < top; ++y) {
+        const Move ghost = at_row(piece, y);
+        const Board place = set_of(ghost) - set_of(piece);
+        const Board shown = place & others;
+        if (is_empty(shown) || fallen(piece, others - place) != ghost) continue;
+        const std::vector<Cell> cells = list_of(shown);
+        int spread = 0;
+        for (const Cell cell : cells)
+            spread = std::max(spread, distance(looks_.at(cell).mean, looks_.at(cells[0]).mean));
+        const auto is_ghostly = [&](Cell cell) {
+            const bool is_unlike_piece = looks_.unlikeness(cell, set_of(piece)) > most ||
+                                         looks_.distance_to(looks_.at(cell), set_of(piece)) > 2 * most;
+            // An outline or a pale ghost may show in only some of its cells.
+            const bool is_slight = is_hollow(split, cell) || contrast(split, cell) < 3 * split.noise;
+            const bool is_whole = shown == place && spread <= tolerance(split, cell);
+            const int from_stack = looks_.unlikeness(cell, others - place);
+            return is_unlike_piece && (is_slight || is_whole) && from_stack > (is_slight ? 0 : spread) + 4;
+        };
+        const auto is_faint = [&](Cell cell) {
+            const auto ink = [&](Cell one) { return looks_.unlikeness(one, empty_in(split)); };
+            const std::vector<Cell> rest = list_of(others - place);
+            const auto bolder = std::ranges::count_if(rest, [&](Cell other) { return 3 * ink(other) > 5 * ink(cell); });
+            return 5 * ink(cell) < 3 * ink(own) && 10 * bolder >= 9 * std::ssize(rest);
+        };
+        if (std::ranges::all_of(cells, is_ghostly) ||
+            (count_of(shown) >= std::min(count_of(place), 3) && std::ranges::all_of(cells, is_faint)))
+            return ghost;
+    }
+    return {};
+}
+
+/// The ghost of a piece that is out of sight, or partly so.
+void SceneReader::take_lone_ghost(const Split& split, Scene& scene) const {
+    std::vector<int> contrasts;
+    for (const Cell cell : list_of(scene.stack | scene.clipped)) contrasts.push_back(contrast(split, cell));
+    std::ranges::sort(contrasts);
+    const Board stack = scene.stack;
+    for_each_place(looks_.grid().columns, stack.height(), [&](Move ghost) {
+        if (!is_within(ghost, stack)) return;
+        const Board others = stack - set_of(ghost);
+        const Cell first = ghost.cells()[0];
+        if (others.drop(ghost.shape_index(), ghost.x()) != ghost ||
+            !is_empty(set_of(ghost) - block_at(split, first, stack)))
+            return;
+        if (looks_.unlikeness(first, others | scene.clipped) <= tolerance(split, first)) return;
+        const auto is_above = [&](Cell cell) { return set_of(ghost).columns[cell.x] != 0; };
+        const bool is_faint = 2 * contrast(split, first) < contrasts[3 * contrasts.size() / 4];
+        if (is_hollow(split, first) && !is_empty(others | scene.clipped)) {
+            scene.ghost = ghost;
+        } else if (is_empty(scene.clipped) ? is_faint : std::ranges::all_of(list_of(scene.clipped), is_above)) {
+            scene.doubt = "the falling piece is out of sight, and the top of the stack may be its ghost";
+        }
+    });
+}
+
+/// Whether the stack has cells under the piece that may be parts of its ghost: hollow where the piece is solid, or
+/// faint and like no other.
+bool SceneReader::has_odd_cells(const Split& split, const Scene& scene) const {
+    const Move rest = fallen(scene.piece, scene.stack);
+    const Board piece = set_of(scene.piece);
+    Board under;
+    for (int y = std::max(rest.y() - 4, 0); y < rest.y(); ++y) under = under | (set_of(at_row(rest, y)) & scene.stack);
+    const Cell own = scene.piece.cells()[1];
+    return std::ranges::any_of(list_of(under), [&](Cell cell) {
+        if (scene.stack.columns[cell.x] >> (cell.y + 1) != 0) return false;
+        if (looks_.unlikeness(cell, (scene.stack - under) | piece) <= tolerance(split, cell) / 2) return false;
+        return is_hollow(split, cell) ? !is_hollow(split, own)
+                                      : split.noise > 4 && 3 * contrast(split, cell) < contrast(split, own);
+    });
+}
+
+}  // namespace minolab::vision
