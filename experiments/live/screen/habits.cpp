@@ -41,6 +41,13 @@ bool Turning::saw(Move before, int turns, Move after) {
     return true;
 }
 
+bool Turning::refused_with(int shape, int room) {
+    constexpr int kMostNeeded = 2;
+    if (room >= std::min(least_room_[shape].value_or(kMostNeeded), kMostNeeded)) return false;
+    headroom_[shape] = room + 1;
+    return true;
+}
+
 void Gravity::saw(int rows, double seconds) {
     constexpr double kKept = 0.9;
     rows_ = kKept * rows_ + rows;

@@ -21,6 +21,12 @@ public:
     bool saw(Move before, int turns, Move after);
     void forget(int shape, int turns) { shifts_[{shape, turns}].varies = true; }
 
+    /// The rows that must be above a shape before this game will turn it.
+    int headroom(int shape) const { return headroom_[shape]; }
+    void turned_with(int shape, int room) { least_room_[shape] = std::min(least_room_[shape].value_or(room), room); }
+    /// Returns whether a lack of room may be why it did not turn, and not a lost key.
+    bool refused_with(int shape, int room);
+
     /// Whether one press of `turn` has been seen on a piece that tells the two ways apart.
     bool knows_sense() const { return knows_sense_; }
     bool is_clockwise() const { return sense_ > 0; }
@@ -32,6 +38,8 @@ private:
         bool varies = false;
     };
 
+    std::array<int, kShapeCount> headroom_{};
+    std::array<std::optional<int>, kShapeCount> least_room_{};
     int sense_ = 1;
     bool knows_sense_ = false;
     std::map<std::pair<int, int>, Shift> shifts_;

@@ -31,6 +31,7 @@ void Ledger::begin_turn(Piece piece, const std::vector<Piece>& previews) {
         true_previews_ = previews_.front() == piece ? std::min(true_previews_ + 1, 2 * kTrusted)
                                                     : std::max(true_previews_ - kTrusted, 0);
     previews_ = previews;
+    before_hold_.reset();
     KnownPieces& known = game_.position.pieces = {};
     known.push_back(piece);
     for (const Piece next : previews) {
@@ -40,13 +41,17 @@ void Ledger::begin_turn(Piece piece, const std::vector<Piece>& previews) {
 
 void Ledger::hold(Piece brought) {
     Position& position = game_.position;
-    if (!position.held && !previews_.empty()) previews_.erase(previews_.begin());
-    if (position.piece_from_hold()) {
-        position.swap_hold();
+    if (position.held) {
+        position.held = brought;
     } else {
-        position.held = position.pieces[0];
+        if (!previews_.empty()) previews_.erase(previews_.begin());
+        KnownPieces known;
+        for (int i = 0; i < std::max(position.pieces.size(), 2); ++i)
+            known.push_back(i == 1 ? brought : position.pieces[i]);
+        position.pieces = known;
     }
-    position.pieces.set_front(brought);
+    before_hold_ = position;
+    position.swap_hold();
 }
 
 void Ledger::settle(const Board& stack) {
@@ -68,10 +73,13 @@ void Ledger::settle(const Board& stack) {
 
 bool Ledger::play(Move move, Move goal) {
     if (move.y() + move.shape().height() > rules_.field.height) return false;
-    const Position before = game_.position;
-    const Turn turn = loop_.apply(game_, move);
+    const KnownPieces known = game_.position.pieces;
+    Position before = before_hold_.value_or(game_.position);
+    before.board = game_.position.board;
+    Turn turn = loop_.apply(game_, move);
+    if (before_hold_) turn.flags.use = Use::Hold;
     // The loop has dealt pieces of its own.
-    game_.position.pieces = before.pieces;
+    game_.position.pieces = known;
     game_.position.pieces.pop_front();
     if (recording_) recording_->add(before, turn, game_.position);
     ++pieces_;

@@ -34,6 +34,8 @@ private:
     std::optional<Recording> recording_;
     std::vector<Piece> previews_;
     int true_previews_ = 0;
+    /// The position before this turn's hold, had all been known that it brought.
+    std::optional<Position> before_hold_;
 
     std::uint64_t lines_ = 0;
     std::uint64_t pieces_ = 0;

@@ -5,6 +5,7 @@
 #include "search/base/error.hpp"
 
 namespace minolab::screen {
+
 Setup fitted_to_screen(Setup setup, const Keys& keys) {
     Rules& rules = setup.rules;
     rules.hold = keys.contains(Input::Hold);

@@ -92,8 +92,6 @@ private:
     Board pushed_;  ///< What showed of the piece then.
     bool may_hold_ = false;
     bool has_cleared_ = false;
-    /// For each shape, the rows that must be above it before this game will turn it.
-    std::array<int, kShapeCount> headroom_{};
 };
 
 }  // namespace minolab::screen

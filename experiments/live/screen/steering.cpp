@@ -43,6 +43,7 @@ bool Operator::follow(const Burst& burst) {
         if (!send(input)) return false;
     }
     const double sent_at = window_.now();
+    const int room = lookout_.grid().rows - before.y() - before.shape().height();
     double changed_at = sent_at;
     bool was_hidden = false;
     // On its way, a piece may pass the very place that it should stop at.
@@ -62,6 +63,7 @@ bool Operator::follow(const Burst& burst) {
             is_seen && piece_.shape_index() == burst.shape && piece_.x() == burst.x.value_or(piece_.x());
         if (has_arrived && now - changed_at >= steady) {
             if (burst.turns != 0 && burst.shifts == 0) controls_.turning.saw(before, burst.turns, piece_);
+            if (burst.turns != 0) controls_.turning.turned_with(before.shape_index(), room);
             if (!was_hidden) controls_.pace.landed(burst.size(), changed_at - sent_at);
             return true;
         }
@@ -69,13 +71,11 @@ bool Operator::follow(const Burst& burst) {
         if (!is_seen) return false;
         break;
     }
-    const int room = lookout_.grid().rows - before.y() - before.shape().height();
+
     if (burst.turns != 0 && burst.shifts == 0 && controls_.turning.saw(before, burst.turns, piece_)) return true;
     if (burst.turns != 0 && piece_.shape_index() == burst.shape) {
         controls_.turning.forget(before.shape_index(), burst.turns);
-    } else if (burst.turns != 0 && room < 2 &&
-               (piece_.shape_index() == before.shape_index() || std::abs(burst.turns) > 1)) {
-        headroom_[before.shape_index()] = room + 1;
+    } else if (burst.turns != 0 && controls_.turning.refused_with(before.shape_index(), room)) {
         return false;
     }
     controls_.pace.lost();
@@ -135,12 +135,11 @@ std::optional<Operator::Dropped> Operator::steer() {
                 if (scene.piece.exists()) send(Input::HardDrop);
                 break;
             }
-        } else if (burst.turns != 0 &&
-                   scene.rows - piece_.y() - piece_.shape().height() < headroom_[piece_.shape_index()]) {
+        } else if (burst.turns != 0 && scene.rows - piece_.y() - piece_.shape().height() <
+                                           controls_.turning.headroom(piece_.shape_index())) {
             push_down();
         } else {
             const bool has_landed = follow(burst);
-
             corrections_ += has_landed ? 0 : 1;
             failures_ += has_landed ? 0 : 1;
             if (!has_landed || corrected_at >= 0) corrected_at = window_.now();
