@@ -8,7 +8,12 @@ folder=$(mktemp -d)
 cd "$folder"
 export HOME=$folder LANG=C TMUX=
 terminal=(tmux -f /dev/null -S "$folder/tmux")
-trap '"${terminal[@]}" kill-server 2>/dev/null; jobs -p | xargs --no-run-if-empty kill 2>/dev/null; rm -r "$folder"' EXIT
+clean_up() {
+    "${terminal[@]}" kill-server 2>/dev/null || true
+    jobs -p | xargs --no-run-if-empty kill 2>/dev/null || true
+    rm -r "$folder"
+}
+trap clean_up EXIT
 
 fail() {
     echo "$*" >&2

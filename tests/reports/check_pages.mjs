@@ -41,6 +41,9 @@ function makeReplays() {
   saveResult("old", old);
   minolab("report old.json --out old.html", ...["game", "match"].map((kind) => path.join(kSource, `tests/saved/${kind}-record.json`)));
 
+  minolab("endure --size 10x9 --lines 3000 --judge dt10@depth=2 --checkpoint deaths.ckpt --out deaths.json");
+  minolab("report deaths.ckpt --judge dt10@depth=2 --out deaths.html");
+
   minolab("play --bot mino-modern --depth 3 --cheese 12 --record cheese.json");
   minolab("play --bot mino-modern --depth 3 --lines 10 --record sprint.json");
   // A real one needs a display, and has a record like any other.
@@ -147,6 +150,18 @@ async function checkCleanSweep(browser) {
   assert.deepEqual(arrows.sort((a, b) => a[0] - b[0]).map(([, way]) => way), [1, -1]);
 }
 
+/** The page of a checkpoint steps through a death from its last calm board, by way of the move that lost most. */
+async function checkDeath(browser) {
+  const { steps, worst, piece_number: last } = resultOf("deaths").death_records[0];
+  const worstMove = last - steps.length + 1 + worst.step;
+  await checkSays(browser, "figure p", `Move ${worstMove.toLocaleString("en")} lost most.`);
+  const marked = await browser.call(replayAfter, worstMove);
+  assert.equal(marked.board, steps[worst.step].board);
+  assert.match(marked.status, /lost/);
+  assert.ok((await browser.call(replayAfter, "First")).board.split("/").length <= 3);
+  assert.equal((await browser.call(replayAfter, "Last")).board, steps.at(-1).board);
+}
+
 async function checkSlower(browser) {
   const names = ["drop/scalar", "drop/avx2", "clear/avx2"].map((name) => `${name}/lanes:16/batch:512`);
   for (const section of ["#section-1", "#section-2"]) {
@@ -192,6 +207,7 @@ const kChecks = {
     await checkMatchTotals(browser, resultOf("modern"));
     await checkSkyline(browser);
   },
+  deaths: checkDeath,
   swept: checkCleanSweep,
   exact: (browser) => checkSays(browser, ".finding", "% of the optimum", "The judge, optimal,"),
   profiles: (browser) => checkSays(browser, ".finding", "times as long as before.json"),

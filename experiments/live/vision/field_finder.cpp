@@ -31,6 +31,11 @@ struct Candidate {
     }
     double squash() const { return std::abs(std::log(finding.grid.cell_height / finding.grid.cell_width)); }
 
+    /// Whether it shows more of a game than a panel with a few corners could.
+    bool is_lively() const { return !is_lopsided() && (finding.scene.piece.exists() || verdict.lines > 11); }
+    /// Whether a side of the picture stands in for just one wall.
+    bool is_lopsided() const { return (well.left.strength > 0) != (well.right.strength > 0); }
+
     bool is_within_walls() const {
         const Rect area = finding.grid.area().grown(-rounded(finding.grid.cell_width / 8) - 1);
         return area.x >= well.left.x && area.right() <= well.right.x;
@@ -39,10 +44,9 @@ struct Candidate {
     /// Whether so much fits that it is hardly chance: any panel has walls, and any corner lies on some grid.
     bool is_convincing(const FieldHint& hint) const {
         const auto& [grid, scene] = finding;
-        const int walls = (well.left.strength > 0 ? 1 : 0) + (well.right.strength > 0 ? 1 : 0);
-        const bool has_usual_shape = squash() < 0.03 && grid.rows == hint.rows && walls != 1;
+        const bool has_usual_shape = squash() < 0.03 && grid.rows == hint.rows && !is_lopsided();
         const int points =
-            verdict.lines + (scene.piece.exists() ? 5 : 0) + (has_usual_shape ? 7 : 0) - (walls == 1 ? 3 : 0);
+            verdict.lines + (scene.piece.exists() ? 5 : 0) + (has_usual_shape ? 7 : 0) - (is_lopsided() ? 3 : 0);
         return verdict.sharpness >= kSharpEnough && !verdict.is_halved && (points >= 9 || hint.before) &&
                scene.stack.height() < grid.rows - 1;
     }
@@ -114,8 +118,7 @@ std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hi
         const Rect area{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
         const auto rules_it_out = [&](const Candidate& field) {
             const Rect taken = field.finding.grid.area();
-            const bool is_sure =
-                !field.is_cut_short && field.finding.scene.piece.exists() && field.verdict.sharpness == 1;
+            const bool is_sure = !field.is_cut_short && field.is_lively() && field.verdict.sharpness == 1;
             return is_sure && overlap(taken, area) && is_beside(taken, area);
         };
         if (hint.before && (is_beside(*hint.before, area) || fields.size() > 2)) continue;
@@ -175,10 +178,9 @@ Finding find_field(const Picture& picture, const FieldHint& hint) {
                         "--field X,Y,WxH, or its width by --size",
                         hint.columns));
     }
-    // Opponents' fields are often shown small, beside one's own, and what is not a field has no piece in it.
+    // Opponents' fields are often shown small, beside one's own.
     const auto size = [](const Candidate& field) {
-        return field.finding.grid.area().size() *
-               (field.finding.scene.piece.exists() || field.verdict.lines > 11 ? 4 : 1);
+        return field.finding.grid.area().size() * (field.is_lively() ? 4 : 1);
     };
     std::ranges::stable_sort(fields, std::greater{}, size);
     if (fields.size() > 1 && 3 * size(fields[1]) > 2 * size(fields[0])) {

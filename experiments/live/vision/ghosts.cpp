@@ -35,9 +35,10 @@ Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) 
         };
         const auto is_faint = [&](Cell cell) {
             const auto ink = [&](Cell one) { return looks_.unlikeness(one, empty_in(split)); };
+            if (5 * ink(cell) >= 3 * ink(own)) return false;
             const std::vector<Cell> rest = list_of(others - place);
             const auto bolder = std::ranges::count_if(rest, [&](Cell other) { return 3 * ink(other) > 5 * ink(cell); });
-            return 5 * ink(cell) < 3 * ink(own) && 10 * bolder >= 9 * std::ssize(rest);
+            return 10 * bolder >= 9 * std::ssize(rest);
         };
         if (std::ranges::all_of(cells, is_ghostly) ||
             (count_of(shown) >= std::min(count_of(place), 3) && std::ranges::all_of(cells, is_faint)))
@@ -84,6 +85,23 @@ bool SceneReader::has_odd_cells(const Split& split, const Scene& scene) const {
         return is_hollow(split, cell) ? !is_hollow(split, own)
                                       : split.noise > 4 && 3 * contrast(split, cell) < contrast(split, own);
     });
+}
+
+/// Whether it lies on its own shape, drawn evenly but a little otherwise. An outline can look much like a hollow block.
+bool SceneReader::lies_on_near_twin(Move piece, const Board& others) const {
+    const auto spread_of = [&](const Board& cells) {
+        const std::vector<Cell> list = list_of(cells);
+        int most = 0;
+        for (const Cell cell : list) most = std::max(most, distance(looks_.at(cell).mean, looks_.at(list[0]).mean));
+        return most;
+    };
+    for (int y = std::max(piece.y() - 4, 0); y < piece.y(); ++y) {
+        const Board twin = set_of(at_row(piece, y)) - set_of(piece);
+        if (count_of(twin) < 2 || !is_empty(twin - others) || fallen(piece, others - twin).y() != y) continue;
+        const int apart = looks_.unlikeness(list_of(twin).front(), set_of(piece));
+        if (apart < 48 && apart > 4 + 2 * std::max(spread_of(twin), spread_of(set_of(piece)))) return true;
+    }
+    return false;
 }
 
 }  // namespace minolab::vision

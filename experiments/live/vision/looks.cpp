@@ -153,7 +153,10 @@ int Looks::distance_to(const Look& look, const Board& cells) const {
 
 int Looks::unlikeness_to(const Look& look, const Board& cells) const {
     int least = UINT8_MAX;
-    for (const Cell other : list_of(cells)) least = std::min(least, distance(look.mean, at(other).mean));
+    for (int x = 0; x < grid_.columns; ++x) {
+        for (Column rest = cells.columns[x]; rest != 0; rest &= rest - 1)
+            least = std::min(least, distance(look.mean, at({x, std::countr_zero(rest)}).mean));
+    }
     return least;
 }
 

@@ -109,8 +109,13 @@ std::optional<Preview> piece_filling(const Picture& picture, const Rect& box, co
         const int contrast = distance(looks.at(boldest), Look{*around, *around});
         const bool is_on_own = distance(*around, field_colour) < 8;
         if (ink(boldest) < (is_plain || !is_on_own ? 64 : 12) || 5 * ink(boldest) < 2 * contrast) continue;
+        // A short word is no small I.
+        const Look& look = looks.at(boldest);
+        if (is_plain && across < 0.7 &&
+            3 * std::min(distance(look.low, *around), distance(look.high, *around)) < contrast)
+            continue;
         // An empty box is no O.
-        if (is_plain && distance(looks.at(boldest).mean, field_colour) < 64) continue;
+        if (is_plain && distance(look.mean, field_colour) < 64) continue;
         Board cells;
         int empty = 0;
         for (const Cell cell : all) {

@@ -12,6 +12,14 @@ bool is_under_open_sky(Move piece, const Board& stack) {
     return std::ranges::all_of(piece.cells(), [&](Cell cell) { return stack.columns[cell.x] >> cell.y == 0; });
 }
 
+/// The sides that it shares with the stack. With many, cells of the stack's colour are an overhang, and no piece.
+int contacts_of(Move piece, const Board& stack) {
+    return std::ranges::count_if(piece.cells(),
+                                 [&](Cell cell) { return cell.x == 0 || stack.filled(cell.x - 1, cell.y); }) +
+           std::ranges::count_if(piece.cells(),
+                                 [&](Cell cell) { return cell.x + 1 < kMaxWidth && stack.filled(cell.x + 1, cell.y); });
+}
+
 }  // namespace
 
 SceneReader::SceneReader(const Picture& picture, const Grid& grid)
@@ -109,10 +117,11 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
         const auto is_alike = [&](Cell cell) { return distance(looks_.at(cell).mean, looks_.at(first).mean) <= most; };
         if (!is_apart && !std::ranges::all_of(piece.cells(), is_alike)) return;
         const bool has_ghost = ghost_of(split, piece, others).exists();
+        is_unclear |= !has_ghost && lies_on_near_twin(piece, others);
         if (!has_ghost && (!can_fall(piece, others) || (!is_apart && !is_empty(cells - block)))) return;
         if (is_apart || block == cells || has_ghost) {
             pieces.push_back(piece);
-        } else {
+        } else if (contacts_of(piece, others) < 5) {
             is_unclear = true;
         }
     });
@@ -140,7 +149,8 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
         return count_of(rows_below(split.filled, row + 1) - rows_below(split.filled, row));
     };
     for (scene.rows = scene.stack.height(); scene.rows < grid.rows && cells_in(scene.rows) <= 4;) ++scene.rows;
-    if (scene.rows == scene.stack.height() || scene.rows < grid.rows - 4) return std::nullopt;
+    // A piece and its ghost can reach from the stack to the top.
+    if (scene.rows < std::max(grid.rows - 4, 1) || cells_in(scene.rows - 1) > 4) return std::nullopt;
     scene.empty = rows_below(empty_in(split), scene.rows);
 
     const Board airborne = rows_below(split.filled, scene.rows) - scene.stack;

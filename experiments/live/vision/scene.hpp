@@ -52,6 +52,7 @@ private:
     int tolerance(const Split& split, Cell cell) const;
     bool is_hollow(const Split& split, Cell cell) const;
     void leave_out_cursor(Split& split) const;
+    bool lies_on_near_twin(Move piece, const Board& others) const;
     bool has_odd_cells(const Split& split, const Scene& scene) const;
     bool hides_blocks(const Split& split, const Scene& scene) const;
 
