@@ -26,8 +26,12 @@ struct Candidate {
         const Grid& grid = finding.grid;
         const double oddness =
             std::min(squash(), 0.12) + (grid.rows == rows ? 0 : 0.03) + 0.02 * std::max(rows - grid.rows, 0);
-        return (is_cut_short ? 0.7 : 1) * (squash() < 0.005 ? 1.03 : 1) * verdict.length * verdict.quality *
-               verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
+        double merit =
+            verdict.length * verdict.quality * verdict.quality * (1 - std::min(5.0 / verdict.lines, 1.0) * oddness);
+        if (squash() < 0.005) merit *= 1.03;
+        // A grid that misses the top row has no piece, and takes the ghost's sides for the stack's.
+        if (finding.scene.ghost.exists()) merit *= 1.15;
+        return is_cut_short ? 0.7 * merit : merit;
     }
     double squash() const { return std::abs(std::log(finding.grid.cell_height / finding.grid.cell_width)); }
 
@@ -100,8 +104,8 @@ std::optional<Candidate> best_between(const Picture& picture, const Well& well, 
     constexpr int kMostFits = 3;
     for (int fits = 0; const Candidate& guess : rough) {
         consider(guess);
-        if (goes_on_below(picture, well, guess.finding)) continue;
-        if (++fits > kMostFits) continue;
+        if (fits == kMostFits || goes_on_below(picture, well, guess.finding)) continue;
+        ++fits;
         const auto& [grid, scene] = guess.finding;
         Grid fitted = Outline(picture, Looks(picture, grid), scene).fitted(grid);
         consider(candidate_at(picture, fitted, well));
@@ -116,13 +120,16 @@ std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hi
     std::vector<Candidate> fields;
     for (const Well& well : find_wells(picture, hint.columns, hint.rows)) {
         const Rect area{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
-        const auto rules_it_out = [&](const Candidate& field) {
+        // A wall has several edges. A few of them are tried for each field, and nothing else that overlaps it.
+        constexpr int kMostTries = 3;
+        int tries = 0;
+        for (const Candidate& field : fields) {
             const Rect taken = field.finding.grid.area();
             const bool is_sure = !field.is_cut_short && field.is_lively() && field.verdict.sharpness == 1;
-            return is_sure && overlap(taken, area) && is_beside(taken, area);
-        };
-        if (hint.before && (is_beside(*hint.before, area) || fields.size() > 2)) continue;
-        if (std::ranges::any_of(fields, rules_it_out) || !has_sky(picture, well, hint.columns)) continue;
+            if (is_sure && overlap(taken, area)) tries += is_beside(taken, area) ? kMostTries : 1;
+        }
+        if (hint.before && (is_beside(*hint.before, area) || std::ssize(fields) >= kMostTries)) continue;
+        if (tries >= kMostTries || !has_sky(picture, well, hint.columns)) continue;
         if (const std::optional<Candidate> field = best_between(picture, well, hint)) fields.push_back(*field);
     }
     std::ranges::stable_sort(fields, std::greater{}, [&](const Candidate& field) { return field.merit(hint.rows); });

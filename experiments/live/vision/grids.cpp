@@ -152,6 +152,10 @@ std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int colu
                 if (is_square) grid.cell_height = grid.cell_width;
                 grid.rows = rows_between(picture, well, grid, rows);
                 if (grid.rows >= std::min(rows - 2, 16)) grids.push_back(grid);
+                // A new piece against a wall can hide the wall's top.
+                const bool is_short = grid.rows < rows && grid.rows >= rows - 3;
+                grid.rows = rows;
+                if (is_short && grid.y(rows - 0.3) >= picture.area.y) grids.push_back(grid);
             }
         }
     }
