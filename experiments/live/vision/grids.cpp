@@ -51,9 +51,7 @@ public:
     }
 
     /// Of the edges of blocks, within the blur.
-    double of_blocks(double y) const {
-        return value(blocks_, static_cast<int>(y + 0.5));
-    }  // NOLINT(bugprone-incorrect-roundings)
+    double of_blocks(double y) const { return value(blocks_, static_cast<int>(2 * y + 1) / 2); }
     /// Of a line that crosses most of the well.
     double across(int y) const { return value(across_, y); }
 

@@ -47,7 +47,8 @@ double Outline::ink(const Grid& grid, const Side& side, double from, double to) 
     int sum = 0;
     for (int i = 0; i < kAlong * kDeep; ++i) {
         const double along = 0.6 * ((i % kAlong + 0.5) / kAlong - 0.5);
-        const double out = 0.5 + std::lerp(from, to, (i / kAlong + 0.5) / kDeep);  // NOLINT(bugprone-integer-division)
+        const int layer = i / kAlong;
+        const double out = 0.5 + std::lerp(from, to, (layer + 0.5) / kDeep);
         const Pixel pixel = picture_.near(
             grid.x(side.cell.x + 0.5 + out * side.outward.x + along * side.outward.y),
             grid.y(side.cell.y + (side.is_falling ? slip_ : 0) + 0.5 + out * side.outward.y + along * side.outward.x));

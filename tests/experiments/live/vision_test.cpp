@@ -16,8 +16,8 @@ using vision::find_field;
 Frame usual_frame() { return {draw("#........./##..#...##/###.##.###/#.########"), Move::at(4, 3, 12), 0, {Piece::S}}; }
 
 std::vector<Piece> pieces_of(const std::vector<vision::Preview>& previews) {
-    std::vector<Piece> pieces;
-    for (const vision::Preview& preview : previews) pieces.push_back(preview.piece);
+    std::vector<Piece> pieces(previews.size());
+    std::ranges::transform(previews, pieces.begin(), &vision::Preview::piece);
     return pieces;
 }
 
