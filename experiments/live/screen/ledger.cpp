@@ -55,6 +55,7 @@ void Ledger::hold(Piece brought) {
 }
 
 void Ledger::settle(const Board& stack) {
+    using vision::operator-;
     const Board expected = std::exchange(game_.position.board, vision::rows_below(stack, rules_.field.height));
     if (pieces_ == 0 || stack == expected) return;
     if (const int rows = garbage_between(expected, stack); rows > 0) {
@@ -62,12 +63,19 @@ void Ledger::settle(const Board& stack) {
         if (recording_) recording_->add_garbage(stack, rows);
         return;
     }
-    if (!std::exchange(has_missed_, true)) ++misdrops_;
-    // The piece went elsewhere, so it may have cleared other rows than it was meant to.
-    const int missing = vision::count_of(expected) - vision::count_of(stack);
-    const int cleared = cleared_ + missing / rules_.field.width;
-    if (missing % rules_.field.width == 0 && cleared >= 0 && cleared <= 4)
+    // Unless all that it expected is there, the last piece went elsewhere.
+    if (!vision::is_empty(expected - stack) && !std::exchange(has_missed_, true)) ++misdrops_;
+    // Other rows may have been cleared than were meant to be, and more pieces may have come unseen.
+    constexpr int kMostUnseen = 4;
+    for (int unseen = 0; unseen <= kMostUnseen; ++unseen) {
+        const int missing = vision::count_of(expected) + 4 * unseen - vision::count_of(stack);
+        const int cleared = cleared_ + missing / rules_.field.width;
+        if (missing % rules_.field.width != 0 || cleared < 0 || cleared > 4) continue;
         lines_ = lines_ - std::exchange(cleared_, cleared) + cleared;
+        pieces_ += unseen;
+        misdrops_ += unseen;
+        break;
+    }
     if (recording_) recording_->recorder().set_field(board_text(game_.position.board, rules_.field.width));
 }
 

@@ -75,10 +75,9 @@ bool Operator::follow(const Burst& burst) {
     if (burst.turns != 0 && burst.shifts == 0 && controls_.turning.saw(before, burst.turns, piece_)) return true;
     if (burst.turns != 0 && piece_.shape_index() == burst.shape) {
         controls_.turning.forget(before.shape_index(), burst.turns);
-    } else if (burst.turns != 0 && controls_.turning.refused_with(before.shape_index(), room)) {
-        return false;
+    } else if (burst.turns == 0 || !controls_.turning.refused_with(before.shape_index(), room)) {
+        controls_.pace.lost();
     }
-    controls_.pace.lost();
     return false;
 }
 

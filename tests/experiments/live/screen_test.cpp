@@ -24,6 +24,7 @@ public:
     double flash = 0;         ///< For how long the stack is white after a clear.
     int garbage_every = 0;
     int jolted_piece = -1;  ///< This one is shoved aside as it drops.
+    int unseen_piece = -1;  ///< This one is dropped before any frame shows it.
     std::pair<double, double> unfocused{0, 0};
     double closes_at = 1e9;
 
@@ -102,6 +103,7 @@ private:
             ++garbage_rows;
         }
         spawn(std::exchange(next_, dice_.piece()));
+        if (pieces == unseen_piece) press(Input::HardDrop);
     }
 
     Rules rules_ = low_spawn();
@@ -177,6 +179,12 @@ TEST_CASE("flashes and garbage and late keys neither stall nor fool the screen's
 TEST_CASE("a piece that lands elsewhere is counted as a misdrop and the game goes on", "[long]") {
     SimulatedGame game;
     game.jolted_piece = 5;
+    check_agrees(Sitting(game, 6), game, 1);
+}
+
+TEST_CASE("a piece that locks unseen is counted as a misdrop", "[long]") {
+    SimulatedGame game;
+    game.unseen_piece = 3;
     check_agrees(Sitting(game, 6), game, 1);
 }
 
