@@ -110,7 +110,7 @@ Json run(Json& config, Session& session) {
         {"ended", kEndings[static_cast<int>(ending)]},
         {"field", has_seen ? Json(vision::rect_text(lookout.grid().area())) : Json()},
         {"turn", turning.knows_sense() ? Json(turning.is_clockwise() ? "clockwise" : "anticlockwise") : Json()},
-        {"rows_per_second", has_seen ? Json(controls.gravity.rows_a_second()) : Json()},
+        {"rows_per_second", controls.gravity.is_known() ? Json(controls.gravity.rows_a_second()) : Json()},
         {"ms_per_key", has_seen ? Json(2000 * controls.pace.stroke()) : Json()},
         {"board", board_text(ledger.stack(), player.setup().rules.field.width)}};
     if (const Json record = ledger.record(); !record.is_null()) result["record"] = record;

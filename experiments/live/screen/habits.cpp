@@ -50,6 +50,7 @@ bool Turning::refused_with(int shape, int room) {
 
 void Gravity::saw(int rows, double seconds) {
     constexpr double kKept = 0.9;
+    is_known_ = true;
     rows_ = kKept * rows_ + rows;
     seconds_ = kKept * seconds_ + seconds;
 }

@@ -49,9 +49,12 @@ class Gravity {
 public:
     /// The piece has just fallen, so long after it did before or was first seen.
     void saw(int rows, double seconds);
+    /// A guess, until a fall has been seen.
     double rows_a_second() const { return rows_ / seconds_; }
+    bool is_known() const { return is_known_; }
 
 private:
+    bool is_known_ = false;
     // Sums that fade, so that they follow the levels.
     double rows_ = 0.2;
     double seconds_ = 0.1;
