@@ -32,7 +32,7 @@ void check_reads(const Skin& skin, const Frame& frame) {
 
 }  // namespace
 
-TEST_CASE("a screenshot gives its field and stack and falling piece and previews") {
+TEST_CASE("a screenshot gives its field and stack and falling piece and previews", "[long]") {
     Frame frame = usual_frame();
     frame.next = {Piece::S, Piece::O, Piece::I, Piece::L};
     frame.held = Piece::J;
