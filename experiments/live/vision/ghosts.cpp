@@ -28,7 +28,8 @@ Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) 
             const bool is_unlike_piece = looks_.unlikeness(cell, set_of(piece)) > most ||
                                          looks_.distance_to(looks_.at(cell), set_of(piece)) > 2 * most;
             // An outline or a pale ghost may show in only some of its cells.
-            const bool is_slight = is_hollow(split, cell) || contrast(split, cell) < 3 * split.noise;
+            const bool is_slight =
+                (is_hollow(split, cell) && !is_hollow(split, own)) || contrast(split, cell) < 3 * split.noise;
             const bool is_whole = shown == place && spread <= tolerance(split, cell);
             const int from_stack = looks_.unlikeness(cell, others - place);
             return is_unlike_piece && (is_slight || is_whole) && from_stack > (is_slight ? 0 : spread) + 4;
@@ -82,12 +83,17 @@ bool SceneReader::has_odd_cells(const Split& split, const Scene& scene) const {
     return std::ranges::any_of(list_of(under), [&](Cell cell) {
         if (scene.stack.columns[cell.x] >> (cell.y + 1) != 0) return false;
         if (looks_.unlikeness(cell, (scene.stack - under) | piece) <= tolerance(split, cell) / 2) return false;
-        return is_hollow(split, cell) ? !is_hollow(split, own)
-                                      : split.noise > 4 && 3 * contrast(split, cell) < contrast(split, own);
+        if (!is_hollow(split, cell)) return split.noise > 4 && 3 * contrast(split, cell) < contrast(split, own);
+        // Among hollow blocks, an outline is known by the piece's own colour.
+        const Look& look = looks_.at(cell);
+        const Look& block = looks_.at(own);
+        return !is_hollow(split, own) ||
+               std::max(block.beyond(look.low), block.beyond(look.high)) <= tolerance(split, own);
     });
 }
 
-/// Whether it lies on its own shape, drawn evenly but a little otherwise. An outline can look much like a hollow block.
+/// Whether its own shape lies straight under it, drawn evenly but a little otherwise. An outline can look much like a
+/// hollow block.
 bool SceneReader::lies_on_near_twin(Move piece, const Board& others) const {
     const auto spread_of = [&](const Board& cells) {
         const std::vector<Cell> list = list_of(cells);
@@ -95,7 +101,8 @@ bool SceneReader::lies_on_near_twin(Move piece, const Board& others) const {
         for (const Cell cell : list) most = std::max(most, distance(looks_.at(cell).mean, looks_.at(list[0]).mean));
         return most;
     };
-    for (int y = std::max(piece.y() - 4, 0); y < piece.y(); ++y) {
+    const int top = fallen(piece, others).y();
+    for (int y = std::max(top - 4, 0); y < top; ++y) {
         const Board twin = set_of(at_row(piece, y)) - set_of(piece);
         if (count_of(twin) < 2 || !is_empty(twin - others) || fallen(piece, others - twin).y() != y) continue;
         const int apart = looks_.unlikeness(list_of(twin).front(), set_of(piece));

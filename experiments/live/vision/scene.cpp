@@ -169,7 +169,8 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
     if (scene.stack.full_rows(grid.columns) != 0 || grounded_rows(scene.stack) != scene.stack.height())
         return std::nullopt;
     if (hides_blocks(split, scene)) return std::nullopt;
-    if (scene.piece.exists() && !scene.ghost.exists() && has_odd_cells(split, scene))
+    if (scene.piece.exists() && !scene.ghost.exists() &&
+        (has_odd_cells(split, scene) || lies_on_near_twin(scene.piece, scene.stack)))
         scene.doubt = "the ghost cannot be told from the stack";
     return scene;
 }
