@@ -7,6 +7,7 @@ namespace minolab::screen {
 
 using vision::Scene;
 using vision::SceneReader;
+using vision::operator|;
 
 void Lookout::find_field() {
     window_area_ = window_.area();
@@ -33,10 +34,14 @@ void Lookout::keep_field(bool is_lost) {
         vision::FieldHint hint = hint_;
         if (!is_resized && !is_lost) hint.before = field_.grid.area();
         const vision::Finding found = vision::find_field(whole_, hint);
+        const bool is_confused = !scene_.doubt.empty();
         const bool has_stack = vision::count_of(found.scene.stack) >= kEnoughBlocks;
         const bool is_as_expected =
             found.scene.stack == believed_ && (found.scene.piece.exists() || !vision::is_empty(believed_));
-        if (!is_as_expected && !(found.scene.piece.exists() && (is_resized || (has_stack && !is_pinned)))) return;
+        if (!is_as_expected &&
+            !(found.scene.piece.exists() &&
+              (is_resized || (!is_pinned && (has_stack || (is_confused && !vision::is_empty(found.scene.stack)))))))
+            return;
         pinned_height_ = has_stack ? found.scene.stack.height() : 0;
         field_ = found;
         window_area_ = area;
@@ -64,6 +69,7 @@ const Scene& Lookout::look(double seconds) {
     scene_ = reader.read_expecting(believed_, busy_rows_);
     if (scene_.doubt.empty()) {
         surprised_at_.reset();
+        is_ghost_seen_ |= scene_.ghost.exists();
     } else {
         weigh_surprise(reader, seconds);
     }
@@ -83,6 +89,13 @@ void Lookout::weigh_surprise(const SceneReader& reader, double seconds) {
     }
     const std::optional<Scene> seen = reader.read();
     if (!seen || !seen->piece.exists() || !seen->doubt.empty()) return;
+    // A ghost that is as bright as its piece is no surprise.
+    if (seen->stack == (believed_ | vision::set_of(vision::fallen(seen->piece, believed_))) && believed_ == expected_ &&
+        is_ghost_seen_) {
+        scene_ = *seen;
+        scene_.stack = believed_;
+        return;
+    }
     if (!surprised_at_ || seen->stack != surprise_) surprised_at_ = window_.now();
     surprise_ = seen->stack;
     if (seen->stack != believed_ && window_.now() - *surprised_at_ < seconds) return;

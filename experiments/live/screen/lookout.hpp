@@ -51,6 +51,7 @@ private:
     Board expected_;
     Board believed_;
     int busy_rows_ = 0;
+    bool is_ghost_seen_ = false;
     Board surprise_;
     std::optional<double> surprised_at_;
 

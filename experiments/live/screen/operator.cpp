@@ -102,6 +102,9 @@ bool Operator::look() {
     const double now = window_.now();
     if (now - moved_at_ > kStillness || failures_ > kMostFailures) throw Ended{Ending::GameOver};
     if (!seen.exists() || !piece_.exists() || seen.piece() != piece_.piece() || seen.y() > piece_.y() + 3) return false;
+    // In a frame that makes no sense, what is suddenly far below is the piece's ghost.
+    const double farthest = 6 + 3 * controls_.gravity.rows_a_second() * (now - seen_at_);
+    if (!scene.doubt.empty() && piece_.y() - seen.y() > farthest) return false;
     const bool has_fallen = seen.shape_index() == piece_.shape_index() && seen.y() < piece_.y();
     if (has_fallen && !is_pushed_) controls_.gravity.saw(piece_.y() - seen.y(), now - fell_at_);
     if (has_fallen) fell_at_ = now;
