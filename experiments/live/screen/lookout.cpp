@@ -7,7 +7,6 @@ namespace minolab::screen {
 
 using vision::Scene;
 using vision::SceneReader;
-using vision::operator|;
 
 void Lookout::find_field() {
     window_area_ = window_.area();
@@ -90,8 +89,8 @@ void Lookout::weigh_surprise(const SceneReader& reader, double seconds) {
     const std::optional<Scene> seen = reader.read();
     if (!seen || !seen->piece.exists() || !seen->doubt.empty()) return;
     // A ghost that is as bright as its piece is no surprise.
-    if (seen->stack == (believed_ | vision::set_of(vision::fallen(seen->piece, believed_))) && believed_ == expected_ &&
-        is_ghost_seen_) {
+    const Board with_ghost = vision::operator|(believed_, vision::set_of(vision::fallen(seen->piece, believed_)));
+    if (is_ghost_seen_ && believed_ == expected_ && seen->stack == with_ghost) {
         scene_ = *seen;
         scene_.stack = believed_;
         return;
