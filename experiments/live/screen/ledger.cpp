@@ -54,8 +54,7 @@ void Ledger::hold(Piece brought) {
     position.swap_hold();
 }
 
-void Ledger::settle(const Board& stack) {
-    using vision::operator-;
+void Ledger::settle(const Board& stack, int most_unseen) {
     const Board expected = std::exchange(game_.position.board, vision::rows_below(stack, rules_.field.height));
     if (pieces_ == 0 || stack == expected) return;
     if (const int rows = garbage_between(expected, stack); rows > 0) {
@@ -63,20 +62,32 @@ void Ledger::settle(const Board& stack) {
         if (recording_) recording_->add_garbage(stack, rows);
         return;
     }
-    // Unless all that it expected is there, the last piece went elsewhere.
-    if (!vision::is_empty(expected - stack) && !std::exchange(has_missed_, true)) ++misdrops_;
-    // Other rows may have been cleared than were meant to be, and more pieces may have come unseen.
-    constexpr int kMostUnseen = 4;
-    for (int unseen = 0; unseen <= kMostUnseen; ++unseen) {
-        const int missing = vision::count_of(expected) + 4 * unseen - vision::count_of(stack);
-        const int cleared = cleared_ + missing / rules_.field.width;
-        if (missing % rules_.field.width != 0 || cleared < 0 || cleared > 4) continue;
-        lines_ = lines_ - std::exchange(cleared_, cleared) + cleared;
-        pieces_ += unseen;
-        misdrops_ += unseen;
-        break;
+    if (stack == last_.stack) {
+        // It has not locked after all.
+        --pieces_;
+        lines_ -= last_.cleared;
+        misdrops_ -= last_.has_missed ? 1 : 0;
+        last_ = {};
+    } else {
+        recount(expected, stack, most_unseen);
     }
     if (recording_) recording_->recorder().set_field(board_text(game_.position.board, rules_.field.width));
+}
+
+/// Other rows may have been cleared than were meant to be, and more pieces may have come unseen.
+void Ledger::recount(const Board& expected, const Board& stack, int most_unseen) {
+    using vision::operator-;
+    // Unless all that it expected is there, the last piece went elsewhere.
+    if (!vision::is_empty(expected - stack) && !std::exchange(last_.has_missed, true)) ++misdrops_;
+    for (int unseen = 0; unseen <= most_unseen; ++unseen) {
+        const int missing = vision::count_of(expected) + 4 * unseen - vision::count_of(stack);
+        const int cleared = last_.cleared + missing / rules_.field.width;
+        if (missing % rules_.field.width != 0 || cleared < 0 || cleared > 4) continue;
+        lines_ = lines_ - std::exchange(last_.cleared, cleared) + cleared;
+        pieces_ += unseen;
+        misdrops_ += unseen;
+        return;
+    }
 }
 
 bool Ledger::play(Move move, Move goal) {
@@ -91,9 +102,9 @@ bool Ledger::play(Move move, Move goal) {
     game_.position.pieces.pop_front();
     if (recording_) recording_->add(before, turn, game_.position);
     ++pieces_;
-    lines_ += cleared_ = turn.cleared;
-    has_missed_ = move != goal;
-    misdrops_ += has_missed_ ? 1 : 0;
+    last_ = {before.board, turn.cleared, move != goal};
+    lines_ += last_.cleared;
+    misdrops_ += last_.has_missed ? 1 : 0;
     return true;
 }
 

@@ -14,8 +14,9 @@ public:
     void begin_turn(Piece piece, const std::vector<Piece>& previews);
     /// The game has put the piece into its hold, and brought this one.
     void hold(Piece brought);
-    /// The stack as it was believed to be when the piece was let go. It settles how the move before came out.
-    void settle(const Board& stack);
+    /// The stack as it was believed to be when the piece was let go. It settles how the move before came out, and
+    /// whether others locked in between, of which there was time for `most_unseen`.
+    void settle(const Board& stack, int most_unseen);
     /// Returns false if the piece does not fit the rules' field.
     bool play(Move move, Move goal);
 
@@ -28,6 +29,14 @@ public:
     Json record() const;
 
 private:
+    struct LastMove {
+        std::optional<Board> stack;  ///< That it was made on.
+        int cleared = 0;
+        bool has_missed = false;
+    };
+
+    void recount(const Board& expected, const Board& stack, int most_unseen);
+
     const Rules& rules_;
     GameLoop loop_;
     Game game_;
@@ -41,9 +50,7 @@ private:
     std::uint64_t pieces_ = 0;
     std::uint64_t misdrops_ = 0;
     std::uint64_t garbage_rows_ = 0;
-    /// Of the last move.
-    int cleared_ = 0;
-    bool has_missed_ = false;
+    LastMove last_;
 };
 
 }  // namespace minolab::screen

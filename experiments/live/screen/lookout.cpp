@@ -1,5 +1,7 @@
 #include "experiments/live/screen/lookout.hpp"
 
+#include "experiments/live/vision/grids.hpp"
+#include "experiments/live/vision/motion.hpp"
 #include "search/base/budget.hpp"
 #include "search/base/error.hpp"
 
@@ -8,7 +10,15 @@ namespace minolab::screen {
 using vision::Scene;
 using vision::SceneReader;
 
+namespace {
+
+/// Fewer pin a grid down only roughly.
+constexpr int kEnoughBlocks = 12;
+
+}  // namespace
+
 void Lookout::find_field() {
+    hint_.row_height.reset();
     window_area_ = window_.area();
     if (!window_.capture(window_area_, whole_)) throw InputError("the window is not on the screen");
     const vision::Finding found = vision::find_field(whole_, hint_);
@@ -17,42 +27,67 @@ void Lookout::find_field() {
     expect(found.scene.stack, 0);
 }
 
+std::optional<vision::Finding> Lookout::search(const vision::Picture& picture, bool is_near) const {
+    vision::FieldHint hint = hint_;
+    if (is_near) hint.before = field_.grid.area();
+    try {
+        return vision::find_field(picture, hint);
+    } catch (const InputError&) {
+        return std::nullopt;  // in the midst of an animation, say
+    }
+}
+
+vision::Rect Lookout::around_field() const {
+    return field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
+}
+
+void Lookout::measure_rows(const vision::Picture& before, Move piece) {
+    const vision::Grid& grid = field_.grid;
+    const vision::Rect box = grid.rect(piece.x(), piece.y() - 0.3, piece.x() + piece.shape().width,
+                                       piece.y() + piece.shape().height() + 0.3);
+    const std::optional<int> fall =
+        vision::fall_between(before, picture_, box, vision::rounded(vision::kTallest * grid.cell_width));
+    // A piece that falls smoothly tells nothing.
+    if (!fall || *fall < vision::kFlattest * grid.cell_width || !window_.capture(around_field(), whole_)) return;
+    hint_.row_height = fall;
+    if (const auto found = search(whole_, true); found && found->scene.piece.exists()) {
+        field_ = *found;
+        expect(found->scene.stack, 0);
+    }
+}
+
+bool Lookout::may_fit_better() const {
+    if (!scene_.doubt.empty()) return pinned_height_ == 0;
+    return vision::count_of(believed_) >= kEnoughBlocks && believed_.height() > 3 * pinned_height_ / 2;
+}
+
+bool Lookout::is_better_fit(const Scene& found) const {
+    if (found.stack == believed_) return found.piece.exists() || !vision::is_empty(believed_);
+    // Another stack is taken only from a rough grid's rival that has more to stand on.
+    const int needed = scene_.doubt.empty() ? kEnoughBlocks : 1;
+    return found.piece.exists() && pinned_height_ == 0 && vision::count_of(found.stack) >= needed;
+}
+
 void Lookout::keep_field(bool is_lost) {
     constexpr int kMostRefits = 80;
-    constexpr int kEnoughBlocks = 12;
     const vision::Rect area = window_.area();
     const bool is_resized = area != window_area_;
-    const bool is_pinned = pinned_height_ > 0;
-    const bool has_grown = vision::count_of(believed_) >= kEnoughBlocks && believed_.height() > 3 * pinned_height_ / 2;
-    const bool has_news = scene_.doubt.empty() ? has_grown : !is_pinned;
-    if (!is_resized && !is_lost && (hint_.area || !has_news || ++refits_ > kMostRefits)) return;
-    const vision::Rect part =
-        is_resized ? area : field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
-    if (!window_.capture(part, whole_)) return;
-    try {
-        vision::FieldHint hint = hint_;
-        if (!is_resized && !is_lost) hint.before = field_.grid.area();
-        const vision::Finding found = vision::find_field(whole_, hint);
-        const bool is_confused = !scene_.doubt.empty();
-        const bool has_stack = vision::count_of(found.scene.stack) >= kEnoughBlocks;
-        const bool is_as_expected =
-            found.scene.stack == believed_ && (found.scene.piece.exists() || !vision::is_empty(believed_));
-        if (!is_as_expected &&
-            !(found.scene.piece.exists() &&
-              (is_resized || (!is_pinned && (has_stack || (is_confused && !vision::is_empty(found.scene.stack)))))))
-            return;
-        pinned_height_ = has_stack ? found.scene.stack.height() : 0;
-        field_ = found;
-        window_area_ = area;
-    } catch (const InputError&) {
-        // In the midst of an animation, say. The grid that there is will do for now.
-    }
+    if (is_resized) hint_.row_height.reset();
+    const bool is_near = !is_resized && !is_lost;
+    if (is_near && (hint_.area || !may_fit_better() || ++refits_ > kMostRefits)) return;
+    if (!window_.capture(is_resized ? area : around_field(), whole_)) return;
+    const std::optional<vision::Finding> found = search(whole_, is_near);
+    if (!found || !(is_better_fit(found->scene) || (is_resized && found->scene.piece.exists()))) return;
+    const Board& stack = found->scene.stack;
+    pinned_height_ = vision::count_of(stack) >= kEnoughBlocks ? stack.height() : 0;
+    field_ = *found;
+    window_area_ = area;
 }
 
 void Lookout::expect(const Board& stack, int busy_rows) {
     expected_ = believed_ = stack;
     busy_rows_ = busy_rows;
-    surprised_at_.reset();
+    surprise_.reset();
 }
 
 const Scene& Lookout::look(double seconds) {
@@ -62,12 +97,13 @@ const Scene& Lookout::look(double seconds) {
         refitted_at_ = window_.now();
     }
     const Clock::time_point started = Clock::now();
+    reader_.reset();
     if (!window_.capture(field_.grid.area(), picture_))
         return scene_ = {.stack = believed_, .piece = {}, .ghost = {}, .doubt = "the field is not on the screen"};
-    const SceneReader reader(picture_, field_.grid);
+    const SceneReader& reader = reader_.emplace(picture_, field_.grid);
     scene_ = reader.read_expecting(believed_, busy_rows_);
     if (scene_.doubt.empty()) {
-        surprised_at_.reset();
+        surprise_.reset();
         is_ghost_seen_ |= scene_.ghost.exists();
     } else {
         weigh_surprise(reader, seconds);
@@ -95,26 +131,36 @@ void Lookout::weigh_surprise(const SceneReader& reader, double seconds) {
         scene_.stack = believed_;
         return;
     }
-    if (!surprised_at_ || seen->stack != surprise_) surprised_at_ = window_.now();
-    surprise_ = seen->stack;
-    if (seen->stack != believed_ && window_.now() - *surprised_at_ < seconds) return;
+    if (!surprise_ || seen->stack != surprise_->stack) surprise_ = {seen->stack, seen->piece, window_.now()};
+    // Down among the stack, what does not move may be a part of it, in a row that is about to be cleared.
+    const bool is_alive = seen->piece.y() >= seen->stack.height() || seen->piece != surprise_->piece;
+    if (seen->stack != believed_ && (!is_alive || window_.now() - surprise_->since < seconds)) return;
     believed_ = seen->stack;
     busy_rows_ = std::max(busy_rows_, believed_.height());
     scene_ = *seen;
 }
 
 bool Lookout::still_shows(Move piece, const Board& stack) const {
-    if (picture_.pixels.empty()) return false;
-    const Scene scene = SceneReader(picture_, field_.grid).read_expecting(stack, 0);
-    return scene.doubt.empty() && scene.piece.exists() && vision::at_row(scene.piece, piece.y()) == piece &&
-           scene.piece.y() <= piece.y();
+    if (!reader_) return false;
+    const Scene scene = reader_->read_expecting(stack, 0);
+    // A turn can lift it a little.
+    const int lift = scene.piece.exists() && scene.piece.shape_index() != piece.shape_index() ? 2 : 0;
+    return scene.doubt.empty() && scene.piece.exists() && scene.piece.piece() == piece.piece() &&
+           scene.piece.y() <= piece.y() + lift;
 }
 
 std::vector<Piece> Lookout::read_queue() {
-    if (!window_.capture(vision::surroundings(field_.grid), whole_)) return {};
-    std::vector<Piece> queue;
-    for (const vision::Preview& preview : vision::read_previews(whole_, {field_.grid, scene_}).next)
-        queue.push_back(preview.piece);
+    const vision::Rect all = vision::surroundings(field_.grid);
+    if (!window_.capture(all, whole_)) return {};
+    const auto previews = vision::read_previews(whole_, {field_.grid, scene_}, queue_area_.value_or(all)).next;
+    // The next search keeps to their column, which is several times faster.
+    queue_area_.reset();
+    if (!previews.empty()) {
+        const vision::Rect first = previews.front().area.grown(vision::rounded(3 * field_.grid.cell_width));
+        queue_area_ = {first.x, all.y, first.width, all.height};
+    }
+    std::vector<Piece> queue(previews.size());
+    std::ranges::transform(previews, queue.begin(), &vision::Preview::piece);
     return queue;
 }
 

@@ -59,11 +59,16 @@ void Operator::attend() {
 /// A word on a title screen can look like a piece. Nothing that stands still is sent a key.
 bool Operator::sees_piece_fall() {
     Move first;
+    vision::Picture before;
     for (const double since = window_.now(); window_.now() - since < kStillness / 2; window_.sleep(kBetweenFrames)) {
         attend();
         const Move piece = lookout_.look(0).piece;
         if (!first.exists()) first = piece;
-        if (piece.exists() && piece != first) return piece.y() < first.y() && vision::at_row(piece, first.y()) == first;
+        if (piece == first) before = lookout_.frame();
+        if (!piece.exists() || piece == first) continue;
+        if (piece.y() >= first.y() || vision::at_row(piece, first.y()) != first) return false;
+        lookout_.measure_rows(before, first);
+        return true;
     }
     return false;
 }
@@ -136,6 +141,16 @@ void Operator::push_down() {
     if (send(Input::Down)) pushed_at_ = window_.now();
 }
 
+/// Pieces come from where they came before. Lower down, what looks like one may be a ghost among shards, or a letter of
+/// some praise.
+bool Operator::may_be_new(Move piece, double seconds_awaited) const {
+    const vision::Scene& scene = lookout_.scene();
+    const bool is_high = 3 * piece.y() > 2 * scene.rows - 6;
+    if (scene.doubt.empty()) return is_high || seconds_awaited > kLongestWait;
+    const double fall = 2 + 1.5 * controls_.gravity.rows_a_second() * seconds_awaited;
+    return (is_high && piece.y() + piece.shape().height() >= entry_row_ - fall) || seconds_awaited > 2 * kLongestWait;
+}
+
 void Operator::await_piece(const std::optional<Dropped>& dropped) {
     piece_ = {};
     double pressed_at = moved_at_ = window_.now();
@@ -159,7 +174,10 @@ void Operator::await_piece(const std::optional<Dropped>& dropped) {
             if (!errand_.keys.contains(Input::HardDrop)) {
                 push_down();
             } else if (is_old && now - pressed_at > 0.3 + 2 * controls_.pace.patience() && send(Input::HardDrop)) {
-                if (++presses == 3) warn_once("the key for drop seems to do nothing; check --keys");
+                if (++presses == 3 && ledger_.pieces() == 1) {
+                    warn_once("the key for drop drops nothing, so it is left alone; check --keys");
+                    errand_.keys.erase(Input::HardDrop);
+                }
                 pressed_at = window_.now();
             }
             continue;
@@ -168,9 +186,8 @@ void Operator::await_piece(const std::optional<Dropped>& dropped) {
         has_gone |= scene.doubt.empty();
         // A piece over an unsettled stack must show twice, as a shard of an explosion does not.
         const bool is_steady = piece.exists() && last.exists() && vision::at_row(piece, last.y()) == last;
-        // Pieces come from the top. Lower down, what looks like one may be a ghost among shards.
-        const bool is_likely = 3 * piece.y() > 2 * scene.rows - 6 || now - pressed_at > kLongestWait;
-        if (piece.exists() && is_likely && (scene.doubt.empty() || is_steady)) {
+        if (piece.exists() && (scene.doubt.empty() || is_steady) && may_be_new(piece, now - pressed_at)) {
+            if (scene.doubt.empty()) entry_row_ = std::max(entry_row_, piece.y() + piece.shape().height());
             piece_ = piece;
             seen_at_ = moved_at_ = fell_at_ = now;
             return;

@@ -59,11 +59,13 @@ private:
 
     void await_game();
     bool sees_piece_fall();
+    bool may_be_new(Move piece, double seconds_awaited) const;
     void await_piece(const std::optional<Dropped>& dropped);
     std::optional<Dropped> steer();
     Fitness think();
     bool hold();
     bool follow(const Burst& burst);
+    void note_keys(const Burst& burst, bool has_landed);
 
     void attend();
     bool look();
@@ -80,13 +82,16 @@ private:
     Controls controls_;
     std::uint64_t corrections_ = 0;
     int failures_ = 0;
+    std::map<Input, int> vain_presses_;  ///< Far below 0 once the key has worked.
 
     double started_at_ = 0;
-    double away_ = 0;  ///< Seconds without the focus.
-    Move piece_;       ///< Where it was last seen.
+    double away_ = 0;    ///< Seconds without the focus.
+    Move piece_;         ///< Where it was last seen.
+    int entry_row_ = 0;  ///< The highest that a new piece's top has been.
     double seen_at_ = 0;
     double moved_at_ = 0;
     double fell_at_ = 0;
+    double dropped_at_ = 0;
     bool is_pushed_ = false;  ///< Whether `down` has moved it since, and not gravity alone.
     double pushed_at_ = 0;
     Board pushed_;  ///< What showed of the piece then.

@@ -1,5 +1,7 @@
 // The part of an Operator that takes one piece from where it is first seen to its drop.
 #include "experiments/live/screen/operator.hpp"
+#include "experiments/system/progress.hpp"
+#include "search/base/error.hpp"
 #include "search/bots/wrappers.hpp"
 
 namespace minolab::screen {
@@ -81,12 +83,24 @@ bool Operator::follow(const Burst& burst) {
     return false;
 }
 
+/// Warns of a key that has failed again and again, and never worked.
+void Operator::note_keys(const Burst& burst, bool has_landed) {
+    constexpr int kTries = 4;
+    const Path inputs = burst.inputs();
+    if (has_landed) {
+        for (const Input input : inputs) vain_presses_[input] = INT32_MIN;
+    } else if (++vain_presses_[inputs.front()] == kTries) {
+        warn_once("the key " + in_quotes(errand_.keys.at(inputs.front())) + " does not do what --keys says");
+    }
+}
+
 std::optional<Operator::Dropped> Operator::steer() {
     const double seen_first = window_.now();
     if (lookout_.scene().doubt.empty()) lookout_.keep_field(false);
     ledger_.begin_turn(piece_.piece(),
                        player_.setup().rules.preview > 0 ? lookout_.read_queue() : std::vector<Piece>{});
     may_hold_ = true;
+    const int most_unseen = seen_first - dropped_at_ > 2 * kLongestWait ? 4 : 1;
 
     const bool is_last = errand_.lines && ledger_.lines() >= *errand_.lines;
     Board planned_on = lookout_.scene().stack;
@@ -94,6 +108,7 @@ std::optional<Operator::Dropped> Operator::steer() {
     Move goal;
     double corrected_at = -kStillness;
     bool is_refitted = false;
+    bool is_real = lookout_.scene().doubt.empty();
     while (true) {
         if (!look()) {
             if (!vision::is_empty(lookout_.scene().clipped)) push_down();
@@ -101,13 +116,14 @@ std::optional<Operator::Dropped> Operator::steer() {
             const Move other = lookout_.scene().piece;
             const bool is_replaced = other.exists() && window_.now() - seen_at_ > controls_.pace.patience();
             // With the stack as it was, nothing has locked: what was followed was no piece.
-            if (is_replaced && lookout_.scene().doubt.empty() && lookout_.scene().stack == planned_on)
+            if (is_replaced && (!is_real || (lookout_.scene().doubt.empty() && lookout_.scene().stack == planned_on)))
                 return std::nullopt;
             if (is_replaced || (window_.now() - seen_at_ > kLongestWait && vision::is_empty(lookout_.scene().clipped)))
                 break;
             continue;
         }
         const vision::Scene& scene = lookout_.scene();
+        is_real |= scene.doubt.empty();
         const double waited = window_.now() - seen_first;
         if (!scene.doubt.empty() && waited > kLongestWait && !std::exchange(is_refitted, true)) {
             lookout_.keep_field(true);
@@ -117,7 +133,7 @@ std::optional<Operator::Dropped> Operator::steer() {
         // A game that starts again by itself is over all the same.
         if (vision::is_empty(scene.stack) && 2 * ledger_.stack().height() > scene.rows) throw Ended{Ending::GameOver};
         if (is_last && is_settled) {
-            ledger_.settle(scene.stack);
+            ledger_.settle(scene.stack, most_unseen);
             if (ledger_.lines() >= *errand_.lines) throw Ended{Ending::Lines};
         }
         if (!fitness || scene.stack != planned_on) {
@@ -139,7 +155,9 @@ std::optional<Operator::Dropped> Operator::steer() {
             push_down();
         } else {
             const bool has_landed = follow(burst);
+            is_real |= has_landed;
             corrections_ += has_landed ? 0 : 1;
+            note_keys(burst, has_landed);
             failures_ += has_landed ? 0 : 1;
             if (!has_landed || corrected_at >= 0) corrected_at = window_.now();
         }
@@ -147,11 +165,12 @@ std::optional<Operator::Dropped> Operator::steer() {
 
     failures_ = lookout_.scene().doubt.empty() ? 0 : failures_ + 1;
     const Move landing = vision::fallen(piece_, planned_on);
-    ledger_.settle(planned_on);
+    ledger_.settle(planned_on, most_unseen);
     const std::uint64_t lines = ledger_.lines();
     if (!ledger_.play(landing, goal)) throw Ended{Ending::GameOver};
     has_cleared_ = ledger_.lines() > lines;
     lookout_.expect(ledger_.stack(), std::max(planned_on.height(), landing.y() + landing.shape().height()));
+    dropped_at_ = window_.now();
     return Dropped{piece_, planned_on};
 }
 

@@ -69,12 +69,15 @@ bool has_own_walls(const Picture& picture, const Well& well, const Grid& grid, i
     std::vector<double> lines;
     for (int column = 1; column < grid.columns; ++column) lines.push_back(strength_near(column));
     std::ranges::sort(lines);
-    const double ruling = lines[lines.size() / 2];
+    // Under cells of half the true size, only every second line is ruled.
+    const double ruling = lines[2 * lines.size() / 3];
+    const bool is_sparse = lines[lines.size() / 3] < ruling / 2;
     const auto ends_field = [&](const Wall& wall, int column, int outward) {
-        const double own = std::max(wall.strength, strength_near(column));
+        const double own = std::max(strength_near((wall.x - grid.left) / grid.cell_width), strength_near(column));
         const bool is_ruling = ruling > 4 && own < 1.5 * ruling;
-        if (is_ruling && strength_near(column + outward) > ruling / 2) return false;
-        return wall.strength == 0 || lines.back() < 1.5 * own + 8 || lines[lines.size() - 3] > lines.back() / 2;
+        if (is_ruling && strength_near(column + outward * (is_sparse ? 2 : 1)) > ruling / 2) return false;
+        return wall.strength == 0 || lines.back() < 1.5 * std::max(own, wall.strength) + 8 ||
+               lines[lines.size() - 3] > lines.back() / 2;
     };
     return ends_field(well.left, 0, -1) && ends_field(well.right, grid.columns, 1);
 }

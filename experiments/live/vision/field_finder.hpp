@@ -16,6 +16,9 @@ struct FieldHint {
     std::optional<Rect> area{};
     /// Where it was found before. Only the few likeliest walls there are tried, which is much faster.
     std::optional<Rect> before{};
+    std::optional<int> row_height{};  ///< To a pixel, if a piece has been seen to fall.
+
+    double likeliest_height(const Grid& grid) const { return row_height ? *row_height : grid.cell_width; }
 };
 
 inline FieldHint hint_for(const Rules& rules, const std::optional<Rect>& area) {

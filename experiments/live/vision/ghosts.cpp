@@ -2,6 +2,28 @@
 #include "experiments/live/vision/scene.hpp"
 
 namespace minolab::vision {
+namespace {
+
+/// Where the piece could be at rest if some of the other cells, straight below it, were its ghost. The lowest first.
+std::vector<Move> ghostly_places(Move piece, const Board& others) {
+    std::vector<Move> places;
+    const int top = fallen(piece, others).y();
+    for (int y = std::max(top - 4, 0); y < top; ++y) {
+        const Move ghost = at_row(piece, y);
+        const Board place = set_of(ghost) - set_of(piece);
+        if (!is_empty(place & others) && fallen(piece, others - place) == ghost) places.push_back(ghost);
+    }
+    return places;
+}
+
+}  // namespace
+
+int SceneReader::spread_of(const Board& cells) const {
+    const std::vector<Cell> list = list_of(cells);
+    int most = 0;
+    for (const Cell cell : list) most = std::max(most, distance(looks_.at(cell).mean, looks_.at(list[0]).mean));
+    return most;
+}
 
 bool SceneReader::is_hollow(const Split& split, Cell cell) const {
     int least = UINT8_MAX;
@@ -14,16 +36,11 @@ bool SceneReader::is_hollow(const Split& split, Cell cell) const {
 Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) const {
     const Cell own = piece.cells()[1];
     const int most = tolerance(split, own);
-    const int top = fallen(piece, others).y();
-    for (int y = std::max(top - 4, 0); y < top; ++y) {
-        const Move ghost = at_row(piece, y);
+    for (const Move ghost : ghostly_places(piece, others)) {
         const Board place = set_of(ghost) - set_of(piece);
         const Board shown = place & others;
-        if (is_empty(shown) || fallen(piece, others - place) != ghost) continue;
         const std::vector<Cell> cells = list_of(shown);
-        int spread = 0;
-        for (const Cell cell : cells)
-            spread = std::max(spread, distance(looks_.at(cell).mean, looks_.at(cells[0]).mean));
+        const int spread = spread_of(shown);
         const auto is_ghostly = [&](Cell cell) {
             const bool is_unlike_piece = looks_.unlikeness(cell, set_of(piece)) > most ||
                                          looks_.distance_to(looks_.at(cell), set_of(piece)) > 2 * most;
@@ -31,7 +48,8 @@ Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) 
             const bool is_slight =
                 (is_hollow(split, cell) && !is_hollow(split, own)) || contrast(split, cell) < 3 * split.noise;
             const bool is_whole = shown == place && spread <= tolerance(split, cell);
-            const int from_stack = looks_.unlikeness(cell, others - place);
+            const int from_stack = std::max(looks_.unlikeness(cell, others - place),
+                                            looks_.distance_to(looks_.at(cell), others - place) / 2);
             return is_unlike_piece && (is_slight || is_whole) && from_stack > (is_slight ? 0 : spread) + 4;
         };
         const auto is_faint = [&](Cell cell) {
@@ -92,23 +110,20 @@ bool SceneReader::has_odd_cells(const Split& split, const Scene& scene) const {
     });
 }
 
-/// Whether its own shape lies straight under it, drawn evenly but a little otherwise. An outline can look much like a
-/// hollow block.
-bool SceneReader::lies_on_near_twin(Move piece, const Board& others) const {
-    const auto spread_of = [&](const Board& cells) {
-        const std::vector<Cell> list = list_of(cells);
-        int most = 0;
-        for (const Cell cell : list) most = std::max(most, distance(looks_.at(cell).mean, looks_.at(list[0]).mean));
-        return most;
-    };
-    const int top = fallen(piece, others).y();
-    for (int y = std::max(top - 4, 0); y < top; ++y) {
-        const Board twin = set_of(at_row(piece, y)) - set_of(piece);
-        if (count_of(twin) < 2 || !is_empty(twin - others) || fallen(piece, others - twin).y() != y) continue;
-        const int apart = looks_.unlikeness(list_of(twin).front(), set_of(piece));
-        if (apart < 48 && apart > 4 + 2 * std::max(spread_of(twin), spread_of(set_of(piece)))) return true;
-    }
-    return false;
+/// Whether its own shape lies straight under it, drawn evenly but otherwise. An outline can look much like a hollow
+/// block, and a grey ghost like garbage.
+bool SceneReader::lies_on_twin(Move piece, const Board& others) const {
+    return std::ranges::any_of(ghostly_places(piece, others), [&](Move ghost) {
+        const Board twin = set_of(ghost) - set_of(piece);
+        if (count_of(twin) < 2 || !is_empty(twin - others)) return false;
+        const Cell first = list_of(twin).front();
+        const int apart = looks_.unlikeness(first, set_of(piece));
+        const int spread = std::max(spread_of(twin), spread_of(set_of(piece)));
+        const Pixel colour = looks_.at(first).mean;
+        const bool is_grey = count_of(twin) == 4 && spread < 24 && saturation(colour) < 32 &&
+                             2 * count_of(looks_.reached_from(twin, 24) & others) < count_of(others);
+        return (apart < 48 || is_grey) && apart > 4 + 2 * spread;
+    });
 }
 
 }  // namespace minolab::vision

@@ -7,10 +7,6 @@
 namespace minolab::vision {
 namespace {
 
-/// A cell's height over its width. Two letters of a terminal are seldom square.
-constexpr double kFlattest = 0.78;
-constexpr double kTallest = 1.3;
-
 /// For each y, what changes between that row of pixels and the one above.
 class LevelEdges {
 public:
@@ -92,13 +88,14 @@ std::vector<int> guess_floors(const Picture& picture, const Well& well, const Le
 }
 
 /// The floor and the height of a row for which most edges of blocks fall between rows.
-std::vector<Grid> guess_rows(const LevelEdges& edges, Grid grid, int top) {
+std::vector<Grid> guess_rows(const LevelEdges& edges, Grid grid, int top, double lowest, double highest) {
     std::vector<std::pair<double, Grid>> scored;
     const double line = grid.floor;
     const double step = std::max(1.0, grid.cell_width / 12);
     const double span = line - top;
+
     for (grid.floor = line; grid.floor > line - 0.65 * grid.cell_width; grid.floor -= step) {
-        for (grid.cell_height = kFlattest * grid.cell_width; grid.cell_height < kTallest * grid.cell_width;
+        for (grid.cell_height = lowest; grid.cell_height <= highest;
              grid.cell_height += step * grid.cell_width / span) {
             double score = 0;
             for (int row = 1; grid.y(row + 0.5) > top; ++row) score += edges.of_blocks(grid.y(row));
@@ -128,7 +125,8 @@ int rows_between(const Picture& picture, const Well& well, const Grid& grid, int
 
 }  // namespace
 
-std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows) {
+std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows,
+                              std::optional<int> row_height) {
     const double cell = 1.0 * well.width() / columns;
     // A stack that stands against a wall hides its lower end.
     const int lowest = std::max({well.left.bottom, well.right.bottom, well.top() + rounded((rows + 1) * cell)});
@@ -136,15 +134,18 @@ std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int colu
         std::min({lowest + rounded(2 * cell), well.top() + rounded(2 * (rows + 4) * cell), picture.area.bottom()});
     const LevelEdges edges(picture, well, columns, well.top(), bottom, rounded(cell / 12));
 
+    const double lowest_row = row_height ? *row_height - 0.75 : kFlattest * cell;
+    const double highest_row = row_height ? *row_height + 0.75 : kTallest * cell;
     std::vector<Grid> grids;
     for (const int floor : guess_floors(picture, well, edges, cell, rows, bottom)) {
         const Grid square{1.0 * well.left.x, 1.0 * floor, cell, cell, columns, 0};
-        std::vector<Grid> levels = guess_rows(edges, square, well.top());
+        std::vector<Grid> levels = guess_rows(edges, square, well.top(), lowest_row, highest_row);
         levels.push_back(square);
+        if (row_height) levels.push_back(guess_rows(edges, square, well.top(), *row_height, *row_height).front());
         for (Grid grid : levels) {
             // The cells begin at the wall, or within it by as much as a line through the middle of a letter leaves.
             for (const double margin : {0.0, 0.33}) {
-                const bool is_square = grid.cell_height == grid.cell_width;
+                const bool is_square = !row_height && grid.cell_height == grid.cell_width;
                 grid.cell_width = well.width() / (columns + 2 * margin);
                 grid.left = well.left.x + margin * grid.cell_width;
                 if (is_square) grid.cell_height = grid.cell_width;

@@ -1,11 +1,18 @@
-// The grids that may lie between two walls: where the floor is, how high a row, and how many rows.
+// The ways in which cells may lie between two walls.
 #pragma once
+
+#include <optional>
 
 #include "experiments/live/vision/walls.hpp"
 
 namespace minolab::vision {
 
-/// Guesses, each good to a third of a cell if it is the right one. `rows` is what the rules lead one to expect.
-std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows);
+/// A cell's height over its width. Two letters of a terminal are seldom square.
+inline constexpr double kFlattest = 0.78;
+inline constexpr double kTallest = 1.3;
+
+/// Cells are likeliest square, unless the height of a row is known, to a pixel.
+std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows,
+                              std::optional<int> row_height);
 
 }  // namespace minolab::vision

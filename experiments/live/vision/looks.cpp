@@ -35,13 +35,15 @@ void sample_row(const Picture& picture, const Grid& grid, int row, Look* looks) 
     for (RowOfPixels& kept : lows) kept.fill(UINT8_MAX);
     std::array<RowOfPixels, kFifth> inverted_highs = lows;
     std::array<std::uint16_t, sizeof(RowOfPixels)> sums{};
+    std::array<std::array<int, kMaxWidth>, kSide> across{};
+    for (int i = 0; i < kSide; ++i) {
+        for (int x = 0; x < grid.columns; ++x) across[i][x] = picture.column_near(grid.x(x + sample_at(i)));
+    }
     for (int sample = 0; sample < kSide * kSide; ++sample) {
         RowOfPixels values{};
-        const double y = grid.y(row + sample_at(sample / kSide));
-        for (int x = 0; x < grid.columns; ++x) {
-            const Pixel pixel = picture.near(grid.x(x + sample_at(sample % kSide)), y);
-            std::memcpy(&values[sizeof(Pixel) * x], pixel.data(), sizeof(Pixel));
-        }
+        const Pixel* const line = picture.row_near(grid.y(row + sample_at(sample / kSide)));
+        for (int x = 0; x < grid.columns; ++x)
+            std::memcpy(&values[sizeof(Pixel) * x], &line[across[sample % kSide][x]], sizeof(Pixel));
         keep_least(lows, values);
         for (std::size_t i = 0; i < values.size(); ++i) sums[i] += values[i];
         for (std::uint8_t& value : values) value = ~value;
@@ -142,22 +144,22 @@ std::vector<Split> Looks::splits() const {
     }
 }
 
-int Looks::distance_to(const Look& look, const Board& cells) const {
+template <class Measure>
+int Looks::least_among(const Board& cells, Measure measure) const {
     int least = UINT8_MAX;
     for (int x = 0; x < grid_.columns; ++x) {
         for (Column rest = cells.columns[x]; rest != 0; rest &= rest - 1)
-            least = std::min(least, distance(look, at({x, std::countr_zero(rest)})));
+            least = std::min(least, measure(at({x, std::countr_zero(rest)})));
     }
     return least;
 }
 
-int Looks::unlikeness_to(const Look& look, const Board& cells) const {
-    int least = UINT8_MAX;
-    for (int x = 0; x < grid_.columns; ++x) {
-        for (Column rest = cells.columns[x]; rest != 0; rest &= rest - 1)
-            least = std::min(least, distance(look.mean, at({x, std::countr_zero(rest)}).mean));
-    }
-    return least;
+int Looks::distance_to(const Look& look, const Board& cells) const {
+    return least_among(cells, [&](const Look& other) { return distance(look, other); });
+}
+
+int Looks::unlikeness(Cell cell, const Board& cells) const {
+    return least_among(cells, [mean = at(cell).mean](const Look& other) { return distance(mean, other.mean); });
 }
 
 Board Looks::reached_from(Board cells, int step) const {

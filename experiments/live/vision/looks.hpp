@@ -48,12 +48,14 @@ public:
     /// How far the look is from the nearest of these cells'.
     int distance_to(const Look& look, const Board& cells) const;
     /// The same by their means.
-    int unlikeness_to(const Look& look, const Board& cells) const;
-    int unlikeness(Cell cell, const Board& cells) const { return unlikeness_to(at(cell), cells); }
+    int unlikeness(Cell cell, const Board& cells) const;
     /// The cells that steps shorter than `step` lead to from these.
     Board reached_from(Board cells, int step) const;
 
 private:
+    template <class Measure>
+    int least_among(const Board& cells, Measure measure) const;
+
     Grid grid_;
     std::vector<Look> looks_;
 };

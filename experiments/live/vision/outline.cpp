@@ -94,7 +94,8 @@ Outline::Verdict Outline::judge(const Grid& grid) const {
     verdict.length = *std::ranges::max_element(fits);
     verdict.quality = most > 0 ? std::max(verdict.length / most, 0.0) : 0;
     verdict.lines = std::popcount(upright) + std::popcount(level);
-    verdict.is_halved = verdict.lines > 4 && skips_lines(upright) && skips_lines(level);
+    const bool is_lone_o = verdict.lines <= 4 && std::ranges::all_of(sides_, &Side::is_falling);
+    verdict.is_halved = !is_lone_o && skips_lines(upright) && skips_lines(level);
     return verdict;
 }
 

@@ -41,6 +41,10 @@ inline int distance(Pixel a, Pixel b) {
     return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
 }
 
+inline int saturation(Pixel pixel) {
+    return std::max({pixel[0], pixel[1], pixel[2]}) - std::min({pixel[0], pixel[1], pixel[2]});
+}
+
 struct Picture {
     Rect area;  ///< A part of a window keeps the window's coordinates.
     std::vector<Pixel> pixels;
@@ -51,6 +55,10 @@ struct Picture {
     /// Beyond the edges, the nearest pixel.
     Pixel at(int x, int y) const { return pixels[index_of(x, y)]; }
     Pixel near(double x, double y) const { return at(static_cast<int>(x), static_cast<int>(y)); }
+
+    /// The same in two steps, for many pixels at once.
+    const Pixel* row_near(double y) const { return &pixels[index_of(area.x, static_cast<int>(y))]; }
+    int column_near(double x) const { return static_cast<int>(index_of(static_cast<int>(x), area.y)); }
 
     void fill(const Rect& rect, Pixel colour) {
         const Rect part = rect.within(area);

@@ -8,8 +8,8 @@ namespace {
 /// The surroundings of a field at about eight points a cell.
 class Sketch {
 public:
-    Sketch(const Picture& picture, const Grid& grid)
-        : area_(surroundings(grid).within(picture.area)),
+    Sketch(const Picture& picture, const Grid& grid, const Rect& part)
+        : area_(part.within(picture.area)),
           stride_(std::max(static_cast<int>(grid.cell_width / 8), 1)),
           points_({0, 0, area_.width / stride_, area_.height / stride_}) {
         auto point = points_.pixels.begin();
@@ -128,8 +128,8 @@ std::optional<Preview> piece_filling(const Picture& picture, const Rect& box, co
     return std::nullopt;
 }
 
-std::vector<Preview> pieces_around(const Picture& picture, const Finding& field) {
-    const Sketch sketch(picture, field.grid);
+std::vector<Preview> pieces_around(const Picture& picture, const Finding& field, const Rect& part) {
+    const Sketch sketch(picture, field.grid, part);
     const Looks looks(picture, field.grid);
     const std::vector<Cell> empty = list_of(field.scene.empty);
     if (empty.empty()) return {};
@@ -151,9 +151,7 @@ std::vector<Preview> pieces_around(const Picture& picture, const Finding& field)
         for (const int least : {20, 64}) search([&](Pixel pixel) { return distance(pixel, background) > least; });
     }
     // A piece that touches its frame stands out from that only by having a colour.
-    search([](Pixel pixel) {
-        return std::max({pixel[0], pixel[1], pixel[2]}) - std::min({pixel[0], pixel[1], pixel[2]}) > 64;
-    });
+    search([](Pixel pixel) { return saturation(pixel) > 64; });
     // Previews share one background: the field's, if any has that.
     const auto is_on_own = [&](const Preview& preview) { return distance(preview.background, backgrounds[0]) < 40; };
     if (std::ranges::any_of(found, is_on_own)) std::erase_if(found, std::not_fn(is_on_own));
@@ -165,12 +163,12 @@ std::vector<Preview> pieces_around(const Picture& picture, const Finding& field)
 
 Rect surroundings(const Grid& grid) { return grid.rect(-15, -3, grid.columns + 15, grid.rows + 5); }
 
-Previews read_previews(const Picture& picture, const Finding& field) {
+Previews read_previews(const Picture& picture, const Finding& field, const Rect& part) {
     const Rect area = field.grid.area();
     std::vector<Preview> left;
     std::vector<Preview> right;
     std::vector<Preview> above;
-    for (const Preview& preview : pieces_around(picture, field)) {
+    for (const Preview& preview : pieces_around(picture, field, part)) {
         const int middle = preview.area.x + preview.area.width / 2;
         if (middle < area.x || middle > area.right()) {
             if (preview.area.bottom() < area.y) continue;  // among a toolbar's icons

@@ -116,12 +116,16 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
         const int most = 2 * tolerance(split, first);
         const auto is_alike = [&](Cell cell) { return distance(looks_.at(cell).mean, looks_.at(first).mean) <= most; };
         if (!is_apart && !std::ranges::all_of(piece.cells(), is_alike)) return;
-        const bool has_ghost = ghost_of(split, piece, others).exists();
-        is_unclear |= !has_ghost && lies_on_near_twin(piece, others);
+        // Wedged in a shaft, it may as well be a piece that a clear has left hanging, over a block of another colour.
+        const bool is_wedged = contacts_of(piece, others) >= 5;
+        const Move ghost = ghost_of(split, piece, others);
+        const bool has_ghost = ghost.exists() && (!is_wedged || count_of(set_of(ghost) - cells) > 2);
+        is_unclear |= ghost.exists() && !has_ghost;
+        is_unclear |= !has_ghost && lies_on_twin(piece, others);
         if (!has_ghost && (!can_fall(piece, others) || (!is_apart && !is_empty(cells - block)))) return;
-        if (is_apart || block == cells || has_ghost) {
+        if (is_apart || has_ghost || (block == cells && !is_wedged)) {
             pieces.push_back(piece);
-        } else if (contacts_of(piece, others) < 5) {
+        } else if (block == cells || !is_wedged) {
             is_unclear = true;
         }
     });
@@ -132,6 +136,19 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
     scene.stack = scene.stack - set_of(scene.piece);
 }
 
+/// Those of the cells that stand out from the sky by far less than most blocks do.
+Board SceneReader::faint_among(const Board& cells, const Scene& scene, const Board& sky) const {
+    std::vector<int> contrasts;
+    for (const Cell cell : list_of(scene.stack)) contrasts.push_back(looks_.distance_to(looks_.at(cell), sky));
+    if (contrasts.empty()) return {};
+    std::ranges::sort(contrasts);
+    Board faint;
+    for (const Cell cell : list_of(cells)) {
+        if (4 * looks_.distance_to(looks_.at(cell), sky) < contrasts[contrasts.size() / 2]) faint.fill(cell.x, cell.y);
+    }
+    return faint;
+}
+
 /// Whether a cell that the split calls empty, down in the stack, looks like nothing in the sky.
 bool SceneReader::hides_blocks(const Split& split, const Scene& scene) const {
     const Split& first = *std::ranges::find(splits_, true, &Split::is_clear);
@@ -139,7 +156,17 @@ bool SceneReader::hides_blocks(const Split& split, const Scene& scene) const {
     const Board sky = scene.empty - rows_below(scene.empty, grounded_rows(split.filled) + 4);
     Board unlike = scene.empty - looks_.reached_from(sky, first.gap);
     if (scene.piece.exists()) unlike = unlike - set_of(fallen(scene.piece, scene.stack));
-    return !is_empty(unlike);
+    return !is_empty(unlike - faint_among(unlike, scene, sky));
+}
+
+/// Whether a cell that it calls filled is a hole, through which another patch of an uneven background shows.
+bool SceneReader::fills_holes(const Split& split, const Scene& scene) const {
+    if (split.gap >= 4 * split.noise) return false;
+    const Board faint = faint_among(scene.stack, scene, scene.empty);
+    return std::ranges::any_of(list_of(faint), [&](Cell cell) {
+        const bool is_garbage = count_of(rows_below(faint, cell.y + 1) - rows_below(faint, cell.y)) > 5;
+        return !is_garbage && contrast(split, cell) < 4 * split.noise;
+    });
 }
 
 std::optional<Scene> SceneReader::interpret(const Split& split) const {
@@ -168,9 +195,9 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
     if (scene.ghost.exists()) scene.stack = scene.stack - set_of(scene.ghost);
     if (scene.stack.full_rows(grid.columns) != 0 || grounded_rows(scene.stack) != scene.stack.height())
         return std::nullopt;
-    if (hides_blocks(split, scene)) return std::nullopt;
+    if (hides_blocks(split, scene) || fills_holes(split, scene)) return std::nullopt;
     if (scene.piece.exists() && !scene.ghost.exists() &&
-        (has_odd_cells(split, scene) || lies_on_near_twin(scene.piece, scene.stack)))
+        (has_odd_cells(split, scene) || lies_on_twin(scene.piece, scene.stack)))
         scene.doubt = "the ghost cannot be told from the stack";
     return scene;
 }

@@ -52,9 +52,12 @@ private:
     int tolerance(const Split& split, Cell cell) const;
     bool is_hollow(const Split& split, Cell cell) const;
     void leave_out_cursor(Split& split) const;
-    bool lies_on_near_twin(Move piece, const Board& others) const;
+    int spread_of(const Board& cells) const;
+    bool lies_on_twin(Move piece, const Board& others) const;
     bool has_odd_cells(const Split& split, const Scene& scene) const;
+    Board faint_among(const Board& cells, const Scene& scene, const Board& sky) const;
     bool hides_blocks(const Split& split, const Scene& scene) const;
+    bool fills_holes(const Split& split, const Scene& scene) const;
 
     const Picture& picture_;
     Looks looks_;

@@ -33,15 +33,22 @@ struct Stretch {
     int sign = 0;
 };
 
-/// The stretch of bands in which a step of one sign is most steadily there. Steps are capped, so that a long faint
-/// line beats the side of a bright block. `bands` at a time bridge the gaps of a dashed wall.
-Stretch steadiest_stretch(const std::vector<Step>& steps, int bands) {
-    const int cap = 12 * kBand * bands;
-    const int toll = 4 * kBand * bands;
+/// What a stretch must show in each band to go on.
+struct Demand {
+    int step;
+    int bands;  ///< Several at a time bridge the gaps of a dashed wall.
+};
+
+/// The stretch of those bands in which a step of one sign is most steadily there. Steps are capped, so that a long
+/// faint line beats the side of a bright block.
+Stretch steadiest_stretch(const std::vector<Step>& steps, int first, int end, Demand demand) {
+    const int bands = demand.bands;
+    const int toll = demand.step * kBand * bands;
+    const int cap = 3 * toll;
     Stretch best;
     for (int way = 0; way < 2 * kChannels; ++way) {
         Stretch run{.sign = way < kChannels ? 1 : -1};
-        for (int band = 0; band + bands <= std::ssize(steps); band += bands) {
+        for (int band = first; band + bands <= end; band += bands) {
             int step = 0;
             for (int i = band; i < band + bands; ++i) step += run.sign * steps[i][way % kChannels];
             if (run.score <= 0) run = {0, band, band, run.sign};
@@ -53,33 +60,57 @@ Stretch steadiest_stretch(const std::vector<Step>& steps, int bands) {
     return best;
 }
 
-std::vector<Wall> find_walls(const Picture& picture, int shortest) {
-    constexpr std::size_t kMostWalls = 300;
-    const Rect& area = picture.area;
-    std::vector<std::pair<int, Wall>> found;
-    int last_sign = 0;
-    for (int x = area.x; const std::vector<Step>& steps : steps_by_band(picture)) {
-        const Stretch fine = steadiest_stretch(steps, 1);
-        const Stretch coarse = steadiest_stretch(steps, 3);
-        const Stretch& stretch = 3 * fine.score >= 2 * coarse.score ? fine : coarse;
-        Wall wall{x++, area.y + stretch.first * kBand, area.y + stretch.end * kBand};
-        if (wall.bottom - wall.top < shortest) continue;
-        wall.strength = step_across(picture, wall.x, wall.top, wall.bottom);
-        // A blurred edge is a step of one sign at several neighbouring x.
-        const bool is_same = !found.empty() && std::exchange(last_sign, stretch.sign) == stretch.sign &&
-                             found.back().second.x == wall.x - 1 && found.back().second.top < wall.bottom &&
-                             wall.top < found.back().second.bottom;
-        const int merit = stretch.score + static_cast<int>(wall.strength) * (wall.bottom - wall.top) / 16;
-        if (!is_same) {
-            found.emplace_back(merit, wall);
-        } else if (merit > found.back().first) {
-            found.back() = {merit, wall};
-        }
+/// A faint stretch may run on from a wall into text or a texture, or lie in another window altogether. So the boldest
+/// is taken too, and the best above and below.
+std::array<Stretch, 4> stretches_in(const std::vector<Step>& steps) {
+    constexpr Demand kFaint{4, 1};
+    const int end = static_cast<int>(steps.size());
+    const Stretch fine = steadiest_stretch(steps, 0, end, kFaint);
+    const Stretch dashed = steadiest_stretch(steps, 0, end, {4, 3});
+    const Stretch best = 3 * fine.score >= 2 * dashed.score ? fine : dashed;
+    Stretch bold = steadiest_stretch(steps, 0, end, {32, 1});
+    bold.score /= 8;
+    return {best, bold, steadiest_stretch(steps, 0, best.first, kFaint),
+            steadiest_stretch(steps, best.end, end, kFaint)};
+}
+
+struct Line {
+    Wall wall;
+    int sign = 0;
+    int merit = 0;
+
+    /// A blurred edge is a step of one sign at several neighbouring x.
+    bool is_one_with(const Line& other) const {
+        const int shared = std::min(wall.bottom, other.wall.bottom) - std::max(wall.top, other.wall.top);
+        const int whole = std::max(wall.bottom, other.wall.bottom) - std::min(wall.top, other.wall.top);
+        return sign == other.sign && 4 * shared > 3 * whole;
     }
-    std::ranges::stable_sort(found, std::greater{}, &std::pair<int, Wall>::first);
+};
+
+std::vector<Wall> find_walls(const Picture& picture, int shortest) {
+    constexpr std::size_t kMostWalls = 400;
+    const Rect& area = picture.area;
+    std::vector<Line> lines;
+    for (int x = area.x; const std::vector<Step>& steps : steps_by_band(picture)) {
+        for (const Stretch& stretch : stretches_in(steps)) {
+            Wall wall{x, area.y + stretch.first * kBand, area.y + stretch.end * kBand};
+            if (wall.bottom - wall.top < shortest) continue;
+            wall.strength = step_across(picture, x, wall.top, wall.bottom);
+            const Line line{wall, stretch.sign, stretch.score + rounded(wall.strength * (wall.bottom - wall.top) / 16)};
+            const auto same = std::ranges::find_if(
+                lines, [&](const Line& other) { return other.wall.x >= x - 1 && line.is_one_with(other); });
+            if (same == lines.end()) {
+                lines.push_back(line);
+            } else if (same->wall.x < x && line.merit > same->merit) {
+                *same = line;
+            }
+        }
+        ++x;
+    }
+    std::ranges::stable_sort(lines, std::greater{}, &Line::merit);
     std::vector<Wall> walls = {{area.x, area.y, area.bottom()}, {area.right(), area.y, area.bottom()}};
-    for (std::size_t i = 0; i < std::min(found.size(), kMostWalls); ++i) walls.push_back(found[i].second);
-    std::ranges::sort(walls, {}, &Wall::x);
+    for (std::size_t i = 0; i < std::min(lines.size(), kMostWalls); ++i) walls.push_back(lines[i].wall);
+    std::ranges::stable_sort(walls, {}, &Wall::x);
     return walls;
 }
 
@@ -95,7 +126,7 @@ double step_across(const Picture& picture, int x, int top, int bottom) {
 }
 
 std::vector<Well> find_wells(const Picture& picture, int columns, int rows) {
-    constexpr std::size_t kMostWells = 120;
+    constexpr std::size_t kMostWells = 1000;
     const std::vector<Wall> walls = find_walls(picture, std::min(rows, 8) * kSmallestCell);
     std::vector<std::pair<double, Well>> found;
     for (std::size_t left = 0; left < walls.size(); ++left) {
@@ -113,8 +144,11 @@ std::vector<Well> find_wells(const Picture& picture, int columns, int rows) {
             };
             const auto in_the_way = std::count_if(walls.begin() + left, walls.begin() + right, is_in_the_way);
             const double longer = std::max(well.left.bottom - well.left.top, well.right.bottom - well.right.top);
-            const double misfit = std::abs(std::log(height / (rows * cell))) + std::log(longer / height) / 2;
-            found.emplace_back(misfit + std::log(1.0 + in_the_way) / 4 - std::log(weaker) / 16, well);
+            double misfit = std::abs(std::log(height / (rows * cell))) + std::log(longer / height) / 2;
+            // A stack can hide their lower parts, but they begin together.
+            if (std::abs(well.left.top - well.right.top) <= kBand && well.top() > picture.area.y)
+                misfit = std::min(misfit, 0.2 + misfit / 5) - 0.1;
+            found.emplace_back(misfit + std::log(1.0 + in_the_way) / 4 - std::log(weaker) / 12, well);
         }
     }
     std::ranges::stable_sort(found, {}, &std::pair<double, Well>::first);
