@@ -7,11 +7,41 @@
 #include "reports/sections/sections.hpp"
 
 namespace minolab::reports {
+namespace {
 
-std::string elo_text(double elo) { return is_known(elo) ? fmt::format("{:+}", std::lround(elo)) : "-"; }
+/// A lone bound on the far side of 0, such as "-636 or more" for a winner, only misleads.
+bool is_telling(const Estimate& elo) {
+    return (is_known(elo.low) && is_known(elo.high)) || elo.low > 0 || elo.high < 0;
+}
+
+std::string lead_text(const std::string& first, const std::string& second, const HeadToHead& met,
+                      const Estimate& lead) {
+    const std::string interval = is_telling(lead) ? fmt::format(" (95% interval {})", elo_range_text(lead)) : "";
+    if (lead.value && std::lround(*lead.value) == 0)
+        return fmt::format("{} and {} are level at the top{}.", first, second, interval);
+    if (lead.number() > 0)
+        return fmt::format("{} leads {} by {} Elo{}.", first, second, std::lround(*lead.value), interval);
+    if (met.wins < met.losses) {
+        return fmt::format("{} has the larger share of the points, but {} beat it by {} to {}.", first, second,
+                           counted(met.losses, "game"), readable(met.wins));
+    }
+    return fmt::format("{} leads {} by {} to {}{}.", first, second, counted(met.wins, "game"), readable(met.losses),
+                       lead.low > 0 ? fmt::format(", which is at least {} Elo (the lower end of a 95% interval)",
+                                                  std::lround(lead.low))
+                                    : "");
+}
+
+}  // namespace
+
+std::string elo_text(double elo) {
+    if (!is_known(elo)) return "-";
+    return std::lround(elo) == 0 ? "0" : fmt::format("{:+}", std::lround(elo));
+}
 
 std::string elo_range_text(const Estimate& elo) {
-    if (!is_known(elo.low)) return is_known(elo.high) ? elo_text(elo.high) + " or less" : "unbounded";
+    if (!is_known(elo.low) && !is_known(elo.high)) return "unknown";
+    if (!is_telling(elo)) return "too few games";
+    if (!is_known(elo.low)) return elo_text(elo.high) + " or less";
     return elo_text(elo.low) + (is_known(elo.high) ? " to " + elo_text(elo.high) : " or more");
 }
 
@@ -78,29 +108,26 @@ std::vector<std::string> Ranking::verdict() const {
     const std::string second = players_[order_[1]]["name"].text();
     const HeadToHead& met = met_[order_[0]][order_[1]];
     const Estimate lead = lead_of(order_[0], order_[1]);
-    const bool is_bounded = is_known(lead.low) || is_known(lead.high);
-    const std::string interval = is_bounded ? "95% interval " + elo_range_text(lead) : "no interval";
 
     std::vector<std::string> sentences;
-    if (sweep_by(order_[0]).starts_with("won")) sentences.push_back(first + " won every game.");
-    if (lead.value && std::lround(*lead.value) == 0) {
-        sentences.push_back(fmt::format("{} and {} are level at the top ({}).", first, second, interval));
+    for (const std::size_t player : {order_[0], order_[1]}) {
+        if (sweep_by(player).starts_with("won"))
+            sentences.push_back(players_[player]["name"].text() + " won every game.");
+    }
+    if (!lead.value && met.games() == 0) {
+        sentences.push_back(fmt::format("{} and {} are at the top, but they have not met.", first, second));
         return sentences;
     }
-    if (lead.value) {
-        sentences.push_back(
-            fmt::format("{} leads {} by {} Elo ({}).", first, second, std::lround(*lead.value), interval));
-    } else if (met.games() > 0) {
-        sentences.push_back(fmt::format("{} leads {} by {} games to {}, which gives no finite Elo ({}).", first, second,
-                                        readable(met.wins), readable(met.losses), interval));
-    } else {
-        sentences.push_back(fmt::format("{} leads {}, but they have not met, so the lead has no size.", first, second));
-        return sentences;
-    }
+    sentences.push_back(lead_text(first, second, met, lead));
     // A test that stops when it is sure has a verdict of its own, and spoils this one.
     if (result_["sprt"].exists()) return sentences;
-    sentences.emplace_back(lead.low > 0 ? "That is beyond the noise."
-                                        : "That is within the noise: more games may tell.");
+    if (!is_known(lead.low) && !is_known(lead.high)) {
+        sentences.emplace_back("The games are too few, or too alike, to say how sure that is.");
+    } else if (lead.low > 0) {
+        sentences.emplace_back("That is beyond the noise.");
+    } else if (lead.high > 0) {
+        sentences.emplace_back("That is within the noise: more games may tell.");
+    }
     return sentences;
 }
 

@@ -45,7 +45,7 @@ private:
 
 /// Such as "+35", or "-" where it is unknown.
 std::string elo_text(double elo);
-/// Such as "+20 to +50", "-318 or more" or "unbounded".
+/// Such as "+20 to +50" or "+70 or more", or else "too few games" or "unknown".
 std::string elo_range_text(const Estimate& elo);
 
 }  // namespace minolab::reports
