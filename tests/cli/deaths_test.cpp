@@ -3,6 +3,7 @@
 
 #include "experiments/formats/board_text.hpp"
 #include "experiments/live/watch/replay_show.hpp"
+#include "experiments/live/watch/viewer.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
@@ -132,7 +133,9 @@ TEST_CASE("watch steps through any kept death and finds its worst move") {
     }
     CHECK(replay.scene().seats[0].banner == "GAME OVER");
     CHECK(replay.scene().seats[0].figures[2].second == death["game_lines"].dump());
-    replay.press('w');
+    watch::Viewer viewer(replay, {});
+    viewer.press('w');
+    viewer.pass(60, seconds_from_now(60));  // it stays there, to be looked at
     const watch::SeatScene worst = replay.scene().seats[0];
     CHECK(occurrences(worst.note, "lost most") == 1);
     CHECK(death["steps"][death["worst"]["step"].get<std::size_t>()]["board"] == board_text(worst.well.board(), 8));

@@ -31,7 +31,9 @@ ReplayShow::ReplayShow(const std::string& path, const Json& result, std::optiona
     at_place(printable(path), [&] {
         const bool has_moves = result.contains("record") || result.contains("death_records");
         if (!has_moves || !result.contains("config") || !result["config"].contains("rules")) {
-            throw InputError("it holds no moves; `play --record FILE` and `arena --record FILE` save them");
+            throw InputError(
+                "it holds no moves; `play --record FILE` and `arena --record FILE` save them, and `endure` and a "
+                "direct `survival` keep their deaths");
         }
         rules_ = read_rules(Node::from_json(result["config"]["rules"], "config.rules"));
         title_ = "replay of " + path.substr(path.rfind('/') + 1);
@@ -129,12 +131,22 @@ Beat ReplayShow::pass_frame(int lag, Clock::time_point /*deadline*/) {
     return Beat::Moved;
 }
 
-void ReplayShow::press(Key key) {
+std::optional<std::int64_t> ReplayShow::sought_by(Key key) const {
     constexpr int kLeap = 100;
-    if (key == kLeftKey || key == kRightKey) go_to(moves_ + (key == kLeftKey ? -1 : 1));
-    if (key == kUpKey || key == kDownKey) go_to(moves_ + (key == kUpKey ? -kLeap : kLeap));
-    if (key == kHomeKey || key == kEndKey) go_to(key == kHomeKey ? first_ : end_);
-    if (key == 'w' && worst_) go_to(*worst_);
+    switch (key) {
+        case kLeftKey: return moves_ - 1;
+        case kRightKey: return moves_ + 1;
+        case kUpKey: return moves_ - kLeap;
+        case kDownKey: return moves_ + kLeap;
+        case kHomeKey: return first_;
+        case kEndKey: return end_;
+        case 'w': return worst_;
+        default: return std::nullopt;
+    }
+}
+
+void ReplayShow::press(Key key) {
+    if (const std::optional<std::int64_t> moves = sought_by(key)) go_to(*moves);
 }
 
 Scene ReplayShow::scene() const {

@@ -17,6 +17,7 @@ public:
 
     Beat pass_frame(int lag, Clock::time_point deadline) override;
     void press(Key key) override;
+    bool seeks(Key key) const override { return sought_by(key).has_value(); }
     bool is_manned() const override { return false; }
     Scene scene() const override;
     std::string summary() const override;
@@ -32,6 +33,7 @@ private:
     };
 
     void read(const reports::Json& result, std::optional<std::uint64_t> game);
+    std::optional<std::int64_t> sought_by(Key key) const;
     void go_to(std::int64_t moves);
     void trace_path(Track& track) const;
 

@@ -55,6 +55,8 @@ public:
     virtual Beat pass_frame(int lag, Clock::time_point deadline) = 0;
     /// A key that it has no use for does nothing.
     virtual void press(Key key) = 0;
+    /// Whether the key goes to a moment that is to be looked at, so that the show must pause.
+    virtual bool seeks(Key /*key*/) const { return false; }
     /// Whether a person has the controls, so that the game must not be hurried.
     virtual bool is_manned() const = 0;
 

@@ -25,7 +25,7 @@ void Viewer::press(Key key) {
         case '-': settings_.speed = std::max(settings_.speed / 2, kSlowest); break;
         case '[': settings_.lag = std::max(settings_.lag - 1, 0); break;
         case ']': settings_.lag = std::min(settings_.lag + 1, kLongestLag); break;
-        default: show_.press(key);
+        default: settings_.is_paused = settings_.is_paused || show_.seeks(key); show_.press(key);
     }
 }
 
