@@ -164,7 +164,7 @@ std::string notes_text(const Json& result) {
     const Json& sprt = result["sprt"];
     if (sprt.is_null()) return text;
     std::string verdict = sprt["verdict"] == "undecided"
-                              ? "undecided; give more --games or --time"
+                              ? "undecided" + advice_for(result, "; give more --games or --time")
                               : fmt::format("{} accepted: a lead of {:g} fits the games better than one of {:g}",
                                             sprt["verdict"].get<std::string>(),
                                             sprt[sprt["verdict"] == "H1" ? "elo1" : "elo0"].get<double>(),

@@ -98,6 +98,14 @@ std::string machine_text(const Json& machine) {
                        ranks == 1 ? "" : fmt::format(" on the first of {} ranks", ranks));
 }
 
+bool has_work_left(const Json& result) {
+    return result.contains("checkpoint") && (result["running"] == true || result["checkpoint"]["finished"] == false);
+}
+
+std::string advice_for(const Json& result, std::string_view advice) {
+    return std::string(has_work_left(result) ? "" : advice);
+}
+
 std::string cells_text(const Json& cells) {
     std::vector<std::string> parts;
     for (const Json& cell : cells) parts.push_back(option_text(cell));

@@ -22,6 +22,11 @@ std::string setup_text(const Json& config);
 /// Such as "avx2, 4 threads".
 std::string machine_text(const Json& machine);
 
+/// Whether it is what `status` saw of a run short of its target, which wants patience or `resume` and no other options.
+bool has_work_left(const Json& result);
+/// The advice, unless the run has work left.
+std::string advice_for(const Json& result, std::string_view advice);
+
 /// Such as "3,0 4,0 4,1 5,0".
 std::string cells_text(const Json& cells);
 

@@ -90,7 +90,7 @@ void keep_common_moves(Json& saved, Json& fresh) {
     }
 }
 
-const Command& command_of(Json& saved) {
+const Command& command_to_repeat(Json& saved) {
     if (!saved["format"].is_number() || !saved["command"].is_string() || !saved["config"].is_object()) {
         throw InputError("this is not a minolab result; save one with --out FILE");
     }
@@ -120,7 +120,7 @@ Json run(Json& config, Session& session) {
     Json saved = read_json_file(path, "result");
     Json fresh = at_place(printable(path), [&] {
         try {
-            const Command& command = command_of(saved);
+            const Command& command = command_to_repeat(saved);
             // Through text, so that a NaN is the null that it was saved as.
             return Json::parse(to_text(session.execute(command, checked_config(command, saved["config"]))));
         } catch (const Json::exception& error) {

@@ -78,8 +78,6 @@ Json run(Json& /*config*/, Session& session) {
     return result;
 }
 
-const Command& command_of(const Json& result) { return *command_named(result["command"].get<std::string>()); }
-
 }  // namespace
 
 Command command() {

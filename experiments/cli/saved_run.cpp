@@ -93,17 +93,21 @@ Json look_at(SavedRun saved, Isa isa) {
 }  // namespace
 
 SavedRun SavedRun::read(const std::string& path) {
+    constexpr const char* kWrongFile = "name the file that a run's --checkpoint saved";
     if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
-        throw InputError(
-            fmt::format("{} {}; name the file that a run's --checkpoint saved", in_quotes(path),
-                        std::filesystem::exists(path, ignored) ? "is not a plain file" : "does not exist"));
+        throw InputError(fmt::format("{} {}; {}", in_quotes(path),
+                                     std::filesystem::exists(path, ignored) ? "is not a plain file" : "does not exist",
+                                     kWrongFile));
     }
-    Json file = read_checkpoint(path, "name the file that a run's --checkpoint saved");
+    Json file =
+        read_checkpoint(path, is_checkpoint(path) ? "use a sound copy of it, or start the run afresh" : kWrongFile);
     SavedRun saved;
     blaming_checkpoint(
         path, [&] { at_place("checkpoint " + in_quotes(path), [&] { read_run(std::move(file), path, saved); }); });
     return saved;
 }
+
+const Command& command_of(const Json& result) { return *command_named(result["command"].get<std::string>()); }
 
 std::vector<Flag> target_flags(const Command& command) {
     std::vector<Flag> flags = command.flags;

@@ -23,6 +23,9 @@ struct SavedRun {
     static SavedRun read(const std::string& path);
 };
 
+/// The command that made this result, which for `status` and `resume` is that of the checkpoint.
+const Command& command_of(const Json& result);
+
 /// The flags that say how far the command's runs go.
 std::vector<Flag> target_flags(const Command& command);
 

@@ -74,6 +74,12 @@ TextRow life_row(const std::string& name, const Json& life, const Json& share, c
             with_commas(life["sweeps"])};
 }
 
+const char* unfinished_note(const Json& result) {
+    if (!has_work_left(result)) return "It stopped before the end. The bounds so far hold; give more --time.\n";
+    return result["boards"].is_number() ? "It has not reached the end yet. The bounds so far hold.\n"
+                                        : "The sweeps begin once every board that play can reach has been found.\n";
+}
+
 std::string text(const Json& result) {
     const Json& rules = result["config"]["rules"];
     std::vector<TextRow> rows = {
@@ -88,7 +94,7 @@ std::string text(const Json& result) {
     };
     note("endless", "endless: some games never end, whatever pieces come, so the mean is infinite.\n");
     note("stalled", "Games are so long that more sweeps did not narrow the bounds, which still hold.\n");
-    note("unfinished", "It stopped before the end. The bounds so far hold; give more --time.\n");
+    note("unfinished", unfinished_note(result));
     return fmt::format("{}\n\n{}\nFrom the empty board, in {} ({}).\n{}",
                        printable(fmt::format("{} {}, preview {}{}{}", rules["name"].get<std::string>(),
                                              rules["size"].get<std::string>(), rules["preview"].dump(),

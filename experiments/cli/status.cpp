@@ -22,22 +22,18 @@ Json run(Json& config, Session& session) {
 
 bool has_saved(const Json& result) { return result.contains("checkpoint"); }
 
-const Command& command_of(const Json& result) { return *command_named(result["command"].get<std::string>()); }
-
 std::string heading(const Json& result) {
     const Json& checkpoint = result["checkpoint"];
     const Json& finished = checkpoint["finished"];
     const bool is_running = result["running"];
     const char* const state = is_running ? "is running" : finished == true ? "has finished" : "is not running";
-    std::string text =
-        fmt::format("{} {}: {} {} in {}", result["command"].get<std::string>(), state, brief(checkpoint["done"]),
-                    checkpoint["unit"].get<std::string>(), brief_time(result["seconds"]));
-    if (const Json& fraction = checkpoint["fraction"]; fraction.is_number() && fraction < 1) {
-        text += fmt::format(", {:.0f}% of its target, with about {} left", std::floor(100 * fraction.get<double>()),
-                            brief_time(checkpoint["seconds_left"]));
-    }
+    std::string text = fmt::format("{} {}", result["command"].get<std::string>(), state);
     if (const Json& age = checkpoint["seconds_since_saved"]; age.is_number())
-        text += fmt::format(". Saved {} ago", brief_time(age));
+        text += fmt::format(". At its last save, {} ago", brief_time(age));
+    text += fmt::format(": {} {} in {}", brief(checkpoint["done"]), checkpoint["unit"].get<std::string>(),
+                        brief_time(result["seconds"]));
+    if (const Json& fraction = checkpoint["fraction"]; fraction.is_number() && fraction < 1)
+        text += ", " + reports::way_to_target(fraction, checkpoint["seconds_left"]);
     if (is_running || finished == true) return text + ".\n";
     return fmt::format("{}.\n`{}` goes on{}.\n", text, reports::shell_line({"minolab", "resume", checkpoint["file"]}),
                        finished.is_null() ? ", if you give it a target" : "");

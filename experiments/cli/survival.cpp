@@ -31,8 +31,13 @@ Json run(Json& config, Session& session) {
     return result;
 }
 
+std::string for_want_of_time(const Json& result, std::string_view lack) {
+    return fmt::format("{}{}\n", lack, advice_for(result, " Give more --time."));
+}
+
 std::string direct_text(const Json& result) {
-    const bool is_rare = result["deaths"] < kFewestDeathsToRank && result["config"]["deaths"].is_null();
+    const bool is_rare =
+        result["deaths"] < kFewestDeathsToRank && result["config"]["deaths"].is_null() && !has_work_left(result);
     return fmt::format(
         "{}\n{}{}{}", counts_text(result), lifetime_text(result), deaths_text(result),
         is_rare ? "Deaths are too rare to count here. Try --method guided, or a lower board such as --size 10x8.\n"
@@ -41,7 +46,7 @@ std::string direct_text(const Json& result) {
 
 std::string splitting_text(const Json& result) {
     const std::uint64_t replications = result["replications"];
-    if (replications == 0) return "No replication has finished, so there is no estimate yet. Give more --time.\n";
+    if (replications == 0) return for_want_of_time(result, "No replication has finished, so there is no estimate yet.");
     std::vector<TextRow> rows = {{"stack height", "chance from the level before", "reached once in (lines)"}};
     for (const Json& rung : result["ladder"]) {
         const Json& level = rung["level"];
@@ -52,12 +57,13 @@ std::string splitting_text(const Json& result) {
         "{}\n{} replications of {} trials a level; a trial ends at height {} or less. {} pieces in {}.\n{}{}",
         text_table(rows, 0), replications, with_commas(result["plan"]["trials"]), result["plan"]["calm"].dump(),
         with_commas(result["pieces"]), brief_time(result["seconds"]), lifetime_text(result),
-        replications < 10 ? "With under 10 replications the interval is not to be trusted. Give more --time.\n" : "");
+        replications < 10 ? for_want_of_time(result, "With under 10 replications the interval is not to be trusted.")
+                          : "");
 }
 
 std::string guided_text(const Json& result) {
     if (result["steps"] == 0)
-        return "The ensembles are still warming up, so there is no estimate yet. Give more --time.\n";
+        return for_want_of_time(result, "The ensembles are still warming up, so there is no estimate yet.");
     std::vector<TextRow> rows = {{"stack height", "once in (moves)"}};
     for (int height = 0; const Json& share : result["height_shares"]) {
         if (share > 0) rows.push_back({std::to_string(height), brief(1 / share.get<double>())});
@@ -69,7 +75,7 @@ std::string guided_text(const Json& result) {
         is_by_room ? "room alone; a --guide from `minolab train` would be faster" : result["guide"].get<std::string>(),
         with_commas(result["pieces"]), brief_time(result["seconds"]), with_commas(result["fatal_pieces"]),
         lifetime_text(result),
-        result["settled"] ? "" : "After so short a run the interval is not to be trusted. Give more --time.\n");
+        result["settled"] ? "" : for_want_of_time(result, "After so short a run the interval is not to be trusted."));
 }
 
 std::string text(const Json& result) {

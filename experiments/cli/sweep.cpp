@@ -156,7 +156,10 @@ std::string text(const Json& result) {
     if (std::ranges::any_of(rows, [](const Json& row) { return row["ranked"] && !row["settled"]; }))
         notes += "rough: it ran so briefly that its interval may be too narrow.\n";
     if (ranked < std::ssize(rows) && result["objective"] != "lines") {
-        notes += "unranked: too few pieces for an interval. Give more --time or --pieces.\n";
+        notes += fmt::format("unranked: too few pieces for an interval.{}\n",
+                             advice_for(result, " Give more --time or --pieces."));
+    } else if (ranked < std::ssize(rows) && has_work_left(result)) {
+        notes += fmt::format("unranked: under {} deaths so far, so only a bound.\n", kFewestDeathsToRank);
     } else if (ranked < std::ssize(rows)) {
         notes += fmt::format(
             "unranked: under {} deaths, so only a bound. For deaths, give more --time, a low board such as\n"

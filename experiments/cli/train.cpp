@@ -84,8 +84,8 @@ std::string life_text(const Json& point) {
 std::string verdict_text(const Json& result) {
     const Json& validation = result["validation"];
     if (validation.is_null()) {
-        return result.value("running", false) ? "The net is validated when the run ends.\n"
-                                              : "The run was cut short, so the net is not validated.\n";
+        return has_work_left(result) ? "The net is validated when the run ends.\n"
+                                     : "The run was cut short, so the net is not validated.\n";
     }
     const std::uint64_t samples = result["net"]["samples"];
     const std::string which =

@@ -167,8 +167,8 @@ std::string generations_text(const Json& generations) {
 std::string validation_text(const Json& result) {
     const Json& validation = result["validation"];
     if (validation.is_null()) {
-        return result.value("running", false) ? "The bot is validated when the run ends.\n"
-                                              : "The run was cut short, so the bot is not validated.\n";
+        return has_work_left(result) ? "The bot is validated when the run ends.\n"
+                                     : "The run was cut short, so the bot is not validated.\n";
     }
     const bool is_ratio = result["objective"] == "lines";
     std::vector<TextRow> rows = {{fmt::format("{} unseen games", with_commas(validation["games"])),

@@ -98,6 +98,12 @@ void save(const Experiment& experiment, const RunOptions& options, RunRecord& re
     }
 }
 
+/// The seconds from a save at this age of the process's own work to the next.
+double wait_to_save(const RunOptions& options, double age) {
+    if (!options.saves_early) return options.checkpoint_seconds;
+    return age == 0 ? 0 : std::min(std::max(age, 1.0), options.checkpoint_seconds);
+}
+
 }  // namespace
 
 void load_state(Experiment& experiment, const Json& state) {
@@ -145,8 +151,7 @@ RunRecord run(Experiment& experiment, const Workers& workers, const RunOptions& 
         const Progress progress = experiment.progress();
         remember(record, progress.done);
         if (!was_interrupted()) line.update(progress);  // a hang-up may have ended whatever reads it
-        const bool is_first = options.saves_early && saved_at == earlier;
-        if (checkpoint != nullptr && (is_first || record.seconds + slice >= saved_at + options.checkpoint_seconds)) {
+        if (checkpoint != nullptr && record.seconds + slice >= saved_at + wait_to_save(options, saved_at - earlier)) {
             save(experiment, options, record);
             saved_at = record.seconds;
         }

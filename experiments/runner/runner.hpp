@@ -34,7 +34,8 @@ struct RunOptions {
     std::optional<double> seconds;
     const Checkpoint* checkpoint = nullptr;
     double checkpoint_seconds = 10;
-    /// Whether to save after the first slice too, so that there is soon something to look at.
+    /// Whether to save after the first slice too, and then after 1, 2, 4... seconds until the usual interval is
+    /// shorter, so that a young run is seen to move.
     bool saves_early = false;
     /// Saved beside the state, under this name: the `target`, and what else it takes to go on from the checkpoint
     /// alone.

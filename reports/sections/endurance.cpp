@@ -70,8 +70,8 @@ void add_ladder(const Json& result, Section& section) {
 void summarise_play(const Json& result, Section& section) {
     const double deaths = result["deaths"].number();
     section.sentences.push_back(
-        fmt::format("It cleared {} with {} in {} s and {}, which gives {}.", counted(result["lines"].number(), "line"),
-                    counted(result["pieces"].number(), "piece"), readable(result["seconds"].number()),
+        fmt::format("It cleared {} with {} in {} and {}, which gives {}.", counted(result["lines"].number(), "line"),
+                    counted(result["pieces"].number(), "piece"), readable_time(result["seconds"].number()),
                     deaths == 0 ? "never died" : "died " + counted(deaths, "time"), strength_of(result)));
     add_measures({result}, "", result["config"]["rules"], section);
     if (!result["mean_height"].is_number()) return;
@@ -90,17 +90,20 @@ void describe_endurance(const Json& result, const ReportOptions& options, Sectio
 }
 
 void describe_survival(const Json& result, const ReportOptions& options, Section& section) {
-    if (result["ladder"].exists()) {
-        section.sentences.push_back(fmt::format("Splitting gives {}, from {} and {} in {} s.", strength_of(result),
+    if (result["replications"].number() == 0 || result["steps"].number() == 0) {
+        section.sentences.push_back(
+            fmt::format("After {} there is no estimate yet.", readable_time(result["seconds"].number())));
+    } else if (result["ladder"].exists()) {
+        section.sentences.push_back(fmt::format("Splitting gives {}, from {} and {} in {}.", strength_of(result),
                                                 counted(result["replications"].number(), "replication"),
                                                 counted(result["pieces"].number(), "piece"),
-                                                readable(result["seconds"].number())));
+                                                readable_time(result["seconds"].number())));
         if (result["replications"].number() < 10)
             section.warnings.emplace_back("With under 10 replications the interval is not to be trusted.");
     } else if (result["height_shares"].exists()) {
-        section.sentences.push_back(fmt::format("Guided by {}, it has {}, from {} in {} s.", result["guide"].text(),
+        section.sentences.push_back(fmt::format("Guided by {}, it has {}, from {} in {}.", result["guide"].text(),
                                                 strength_of(result), counted(result["pieces"].number(), "piece"),
-                                                readable(result["seconds"].number())));
+                                                readable_time(result["seconds"].number())));
         if (!result["settled"].is_true())
             section.warnings.emplace_back("After so short a run the interval is not to be trusted.");
         add_height_shares(result, section);

@@ -43,14 +43,26 @@ std::string command_of(const Source& source) {
 
 bool is_debug_build(const std::string& build_type) { return build_type == "Debug" || build_type == "debug"; }
 
+bool has_work_left(const Json& result) {
+    return result["running"].is_true() || result["checkpoint"]["finished"].text() == "false";
+}
+
+std::string unvalidated(const Json& result, std::string_view product) {
+    return has_work_left(result) ? fmt::format("The {} is validated when the run ends.", product)
+                                 : fmt::format("The run was cut short, so the {} is not validated.", product);
+}
+
 std::vector<std::string> warnings_about(const Source& source) {
     std::vector<std::string> warnings;
     if (source.json["interrupted"].is_true())
         warnings.emplace_back("The run was interrupted; this is the part it did.");
-    if (source.json["running"].is_true()) {
-        warnings.emplace_back("The run is still going; this is its last checkpoint.");
-    } else if (source.json["checkpoint"]["finished"].text() == "false") {
-        warnings.emplace_back("The run stopped short of its target; this is its last checkpoint.");
+    if (has_work_left(source.json)) {
+        const Json checkpoint = source.json["checkpoint"];
+        const double fraction = checkpoint["fraction"].number();
+        warnings.push_back(
+            fmt::format("The run {}; this is its last checkpoint{}.",
+                        source.json["running"].is_true() ? "is still going" : "stopped early",
+                        fraction < 1 ? ", at " + way_to_target(fraction, checkpoint["seconds_left"].number()) : ""));
     }
     if (is_debug_build(source.json["machine"]["build_type"].text())) {
         warnings.emplace_back("A debug build made this result, so its timings say little.");

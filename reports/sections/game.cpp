@@ -199,8 +199,8 @@ void describe_screen(const Json& result, const ReportOptions& options, Section& 
     if (!window.empty()) section.setting = fmt::format("window {} · {}", window, section.setting);
     const std::string ended = result["ended"].text();
     section.sentences.push_back(
-        fmt::format("It cleared {} with {} in {} s, and made {}.", counted(result["lines"].number(), "line"),
-                    counted(result["pieces"].number(), "piece"), readable(result["seconds"].number()),
+        fmt::format("It cleared {} with {} in {}, and made {}.", counted(result["lines"].number(), "line"),
+                    counted(result["pieces"].number(), "piece"), readable_time(result["seconds"].number()),
                     counted(result["misdrops"].number(), "misdrop")));
     if (!ended.empty()) section.sentences.push_back(fmt::format("It stopped because {}.", ended));
     if (result["ms_per_frame"].is_number())

@@ -39,6 +39,10 @@ Section describe_profiles(std::vector<Profile> profiles);
 std::string setting_of(const Source& source);
 std::string command_of(const Source& source);
 std::vector<std::string> warnings_about(const Source& source);
+/// Whether it is the checkpoint of a run that is still going, or that stopped short of its target.
+bool has_work_left(const Json& result);
+/// Why the bot or net that a run makes has no validation.
+std::string unvalidated(const Json& result, std::string_view product);
 bool is_debug_build(const std::string& build_type);
 
 /// All that tells a row of a sweep from the others, but for its depth.

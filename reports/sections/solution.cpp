@@ -23,6 +23,12 @@ void describe_solution(const Json& result, const ReportOptions& /*options*/, Sec
         section.sentences.push_back(
             fmt::format("The best play clears {} lines a game from the empty board, with an error of at most {}.",
                         solved_life_text(result), readable(result["error"].number(), 2)));
+    } else if (result["sweeps"].number() > 0) {
+        section.sentences.push_back(
+            fmt::format("So far, the best play is known to clear {} lines a game.", solved_life_text(result)));
+    } else {
+        section.sentences.emplace_back(
+            "There is no bound until every board that play can reach has been found and swept.");
     }
     if (result["boards"].is_number())
         section.sentences.push_back(fmt::format("Play can reach {}.", counted(result["boards"].number(), "board")));

@@ -33,7 +33,12 @@ void describe_training(const Json& result, const ReportOptions& /*options*/, Sec
         lives.series_named("validation", Mark::Dots)
             .points.push_back(point_at(kept, Estimate::read(validation, "lines_per_death")));
     } else {
-        section.warnings.emplace_back("The run was cut short, so the net is not validated.");
+        section.warnings.push_back(unvalidated(result, "net"));
+        if (const std::vector<Json> curve = result["curve"].items(); curve.size() > 1) {
+            section.sentences.push_back(fmt::format("After {}, the net has {}. The start has {}.",
+                                                    counted(curve.back()["samples"].number(), "sample"),
+                                                    strength_of(curve.back()), strength_of(curve[0])));
+        }
     }
     section.add("Learning curve",
                 "Each point is a guided estimate at one ply. The validation's games took no part in choosing the net.",

@@ -40,7 +40,14 @@ void describe_tuning(const Json& result, const ReportOptions& /*options*/, Secti
     const Json validation = result["validation"];
     const auto generations = static_cast<double>(result["generations"].items().size());
     if (!validation.exists()) {
-        section.warnings.emplace_back("The run was cut short, so the bot is not validated.");
+        section.warnings.push_back(unvalidated(result, "bot"));
+        // A generation measures the leader that it began with.
+        if (generations > 1) {
+            section.sentences.push_back(fmt::format("After {}, the leader has {}. The start has {}.",
+                                                    counted(generations - 1, "generation"),
+                                                    strength(result["generations"].items().back()["leader"]),
+                                                    strength(result["generations"].at(0)["leader"])));
+        }
     } else if (generations == 0) {
         section.sentences.push_back(fmt::format("The whole bot has {}.", strength(validation)));
     } else {

@@ -49,6 +49,19 @@ std::string abbreviated(double value, int digits) {
     return readable(value, digits);
 }
 
+std::string readable_time(double seconds) {
+    constexpr std::array<std::pair<double, const char*>, 3> kUnits = {{{86400, " days"}, {3600, " h"}, {60, " min"}}};
+    for (const auto& [size, name] : kUnits) {
+        if (seconds >= 2 * size) return readable(seconds / size) + name;
+    }
+    return readable(seconds) + " s";
+}
+
+std::string way_to_target(double fraction, double seconds_left) {
+    return fmt::format("{}% of its target, with about {} left",
+                       fraction < 0.01 ? "under 1" : readable(std::floor(100 * fraction)), readable_time(seconds_left));
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts = parts_of(text, {&separator, 1});
     if (parts.back().empty()) parts.pop_back();

@@ -26,6 +26,12 @@ std::string readable(double value, int digits = 3);
 /// Such as 0.5, 20k, 3M or 10⁻⁶, for the ticks of an axis.
 std::string abbreviated(double value, int digits = 6);
 
+/// Such as "0.25 s", "30 min" or "8 h".
+std::string readable_time(double seconds);
+
+/// Such as "35% of its target, with about 8 h left", for a fraction below 1.
+std::string way_to_target(double fraction, double seconds_left);
+
 /// Without an empty last part.
 std::vector<std::string> split(std::string_view text, char separator);
 

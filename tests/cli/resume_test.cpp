@@ -95,6 +95,20 @@ TEST_CASE("a killed run is not running though its lock file stays and resume end
     CHECK(without_timings(box.result("resume run.ckpt")) == without_timings(box.result(command)));
 }
 
+TEST_CASE("a young run is seen to move and is not told to take more time") {
+    Sandbox box;
+    const Sandbox::Process process =
+        box.start("minolab sweep --depths 1..2 --time 8h --threads 1 --checkpoint run.ckpt");
+    box.wait_for_change("run.ckpt");
+    box.wait_for_change("run.ckpt");
+    CHECK(box.result("status run.ckpt")["seconds"] < 9);  // the usual interval is 10 s
+    const std::string text = box.run("minolab status run.ckpt").out;
+    INFO(text);
+    CHECK(tells_of(text, "under 1% of its target, with about 8 h left"));
+    CHECK(tells_of(text, "so far, so only a bound"));
+    CHECK_FALSE(tells_of(text, "--time"));
+}
+
 TEST_CASE("status tells of a run that has not saved yet") {
     Sandbox box;
     const Sandbox::Process process =
@@ -188,8 +202,8 @@ TEST_CASE("status and resume refuse what is no checkpoint and options that its r
     for (const std::string command : {"status ", "resume "}) {
         box.check_refused(command + "none.ckpt", {"none.ckpt", "does not exist"});
         box.check_refused(command + "pipe", {"not a plain file"});
-        box.check_refused(command + "result.json", {"not a minolab checkpoint"});
-        box.check_refused(command + "cut.ckpt", {"cut off"});
+        box.check_refused(command + "result.json", {"not a minolab checkpoint", "name the file"});
+        box.check_refused(command + "cut.ckpt", {"cut off", "start the run afresh"});
         box.check_refused(command + "run.ckpt --out run.ckpt", {"overwrite"});
     }
     box.check_refused("resume run.ckpt --games 4", {"--games", "--lines or --time"});

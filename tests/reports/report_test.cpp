@@ -183,6 +183,25 @@ TEST_CASE("a run with no deaths gives its bound, never its lines, as the strengt
     CHECK(file_of(report, "stack-height.csv").ends_with("\n0,1,0.25\n1,3,0.75\n2,0,0\n"));
 }
 
+TEST_CASE("the page of a run under way says how far it has got and what it has found") {
+    const auto page = [](std::string_view command, const std::string& keys) {
+        return make_report(
+                   {result_of(command,
+                              keys + R"(,"running":true,"checkpoint":{"fraction":0.257,"seconds_left":28800})")})
+            .html;
+    };
+    const std::string training =
+        page("train", R"("curve":[{"samples":0,"lines_per_death":7},{"samples":500,"lines_per_death":12}])");
+    CHECK(has(training, "at 25% of its target, with about 8 h left."));
+    CHECK(has(training, "After 500 samples, the net has 12 lines a death"));
+    const std::string tuning =
+        page("tune", R"("quantity":"lines","generations":[{"leader":{"value":3}},{"leader":{"value":9}}])");
+    CHECK(has(tuning, "After 1 generation, the leader has 9 lines"));
+    CHECK_FALSE(has(training + tuning, "cut short"));
+    CHECK(has(page("survival", R"("seconds":1800,"steps":0,"height_shares":[])"), "After 30 min there is no estimate"));
+    CHECK(has(page("solve", R"("sweeps":4,"interval":[17,null])"), "is known to clear over 17 lines"));
+}
+
 TEST_CASE("missing, null and mistyped values never put a non-number into a drawing") {
     const std::string command =
         GENERATE("sweep", "endure", "survival", "play", "analyse", "features", "screen", "compare", "other");
