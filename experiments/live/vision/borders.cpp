@@ -112,11 +112,14 @@ bool goes_on_below(const Picture& picture, const Well& well, const Finding& find
                 is_gap && scene.empty.filled(x, 0) && line_under(picture, grid, {x, 0}) < 1.3 * ruling + 6 ? 1 : 0;
         }
         const bool has_sides = has_walls(picture, well, grid.y(y + 0.7), grid.y(y + 0.1));
-        if (gaps == grid.columns) return false;
-        if (gaps > 0)
-            return y == -1 ? blocks > 0 || shafts > 1 || (has_sides && gaps < 4)
-                           : has_sides && (blocks > 0 || gaps < 4);
         const Looks corner(picture, {grid.x(-1), grid.y(y), grid.cell_width, grid.cell_height, 2, 1});
+        if (gaps == grid.columns) return false;
+        if (gaps > 0 && y < -1) return has_sides && (blocks > 0 || gaps < 4);
+        if (gaps > 0) {
+            // A row of garbage looks like no other block, and hides the walls, but it has its hole.
+            const bool is_unlike_outside = field.distance_to(corner.at({0, 0}), scene.empty) > 32;
+            return blocks > 0 || shafts > 1 || (gaps < 4 && (has_sides || shafts > 0 || is_unlike_outside));
+        }
         if (distance(corner.at({0, 0}).mean, corner.at({1, 0}).mean) < 24) return false;
         if (has_sides && 2 * blocks > grid.columns) return true;
     }

@@ -32,6 +32,10 @@ bool SceneReader::is_hollow(const Split& split, Cell cell) const {
     return 3 * least < contrast(split, cell) && contrast(split, cell) > 40;
 }
 
+bool SceneReader::is_paler(const Split& split, Cell cell, Cell other) const {
+    return 5 * looks_.unlikeness(cell, empty_in(split)) < 3 * looks_.unlikeness(other, empty_in(split));
+}
+
 /// A ghost is the piece's shape, straight below it and at rest, and looks like neither the piece nor the stack.
 Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) const {
     const Cell own = piece.cells()[1];
@@ -50,13 +54,13 @@ Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) 
             const bool is_whole = shown == place && spread <= tolerance(split, cell);
             const int from_stack = std::max(looks_.unlikeness(cell, others - place),
                                             looks_.distance_to(looks_.at(cell), others - place) / 2);
-            return is_unlike_piece && (is_slight || is_whole) && from_stack > (is_slight ? 0 : spread) + 4;
+            return is_unlike_piece && (is_whole || (is_slight && (shown == place || is_paler(split, cell, own)))) &&
+                   from_stack > (is_slight ? 0 : spread) + 4;
         };
         const auto is_faint = [&](Cell cell) {
-            const auto ink = [&](Cell one) { return looks_.unlikeness(one, empty_in(split)); };
-            if (5 * ink(cell) >= 3 * ink(own)) return false;
+            if (!is_paler(split, cell, own)) return false;
             const std::vector<Cell> rest = list_of(others - place);
-            const auto bolder = std::ranges::count_if(rest, [&](Cell other) { return 3 * ink(other) > 5 * ink(cell); });
+            const auto bolder = std::ranges::count_if(rest, [&](Cell other) { return is_paler(split, cell, other); });
             return 10 * bolder >= 9 * std::ssize(rest);
         };
         if (std::ranges::all_of(cells, is_ghostly) ||

@@ -125,8 +125,10 @@ int rows_between(const Picture& picture, const Well& well, const Grid& grid, int
 
 }  // namespace
 
-std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows,
-                              std::optional<int> row_height) {
+std::vector<Grid> guess_grids(const Picture& picture, const Well& well, const FieldHint& hint) {
+    const int columns = hint.columns;
+    const int rows = hint.rows;
+    const std::optional<int> row_height = hint.row_height;
     const double cell = 1.0 * well.width() / columns;
     // A stack that stands against a wall hides its lower end.
     const int lowest = std::max({well.left.bottom, well.right.bottom, well.top() + rounded((rows + 1) * cell)});

@@ -1,8 +1,7 @@
 // The ways in which cells may lie between two walls.
 #pragma once
 
-#include <optional>
-
+#include "experiments/live/vision/field_hint.hpp"
 #include "experiments/live/vision/walls.hpp"
 
 namespace minolab::vision {
@@ -11,8 +10,6 @@ namespace minolab::vision {
 inline constexpr double kFlattest = 0.78;
 inline constexpr double kTallest = 1.3;
 
-/// Cells are likeliest square, unless the height of a row is known, to a pixel.
-std::vector<Grid> guess_grids(const Picture& picture, const Well& well, int columns, int rows,
-                              std::optional<int> row_height);
+std::vector<Grid> guess_grids(const Picture& picture, const Well& well, const FieldHint& hint);
 
 }  // namespace minolab::vision

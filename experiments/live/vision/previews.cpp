@@ -89,6 +89,14 @@ std::optional<Pixel> colour_around(const Picture& picture, const Grid& grid, dou
     return count_like(usual) >= least_share * ring.size() ? std::optional(usual) : std::nullopt;
 }
 
+/// The blocks of a piece are alike in every part. The letters of a word are not.
+bool has_like_cells(const Picture& picture, const Grid& grid, int most) {
+    const Looks quarters(picture, Grid::over(grid.area(), 2 * grid.columns, 2 * grid.rows));
+    return std::ranges::all_of(list_of(quarters.all()), [&](Cell part) {
+        return distance(quarters.at(part).mean, quarters.at({part.x % 2, part.y % 2}).mean) <= most;
+    });
+}
+
 /// The piece that fills the box, in cells of about the field's shape and size.
 std::optional<Preview> piece_filling(const Picture& picture, const Rect& box, const Grid& field, Pixel field_colour) {
     for (const Cell size : {Cell{3, 2}, Cell{2, 2}, Cell{4, 1}, Cell{2, 3}, Cell{1, 4}}) {
@@ -116,6 +124,7 @@ std::optional<Preview> piece_filling(const Picture& picture, const Rect& box, co
             continue;
         // An empty box is no O.
         if (is_plain && distance(look.mean, field_colour) < 64) continue;
+        if (is_plain && !has_like_cells(picture, grid, 2 * ink(boldest) / 5)) continue;
         Board cells;
         int empty = 0;
         for (const Cell cell : all) {
@@ -159,6 +168,24 @@ std::vector<Preview> pieces_around(const Picture& picture, const Finding& field,
     return found;
 }
 
+/// After a gap, or at an odd size, it is not known how far down the queue a piece is. One that is missing at its head
+/// leaves a gap under the field's top.
+void cut_at_gap(std::vector<Preview>& queue, const Grid& field) {
+    if (queue.size() < 2) return;
+    const auto step_to = [&](std::size_t i) { return queue[i].area.bottom() - queue[i - 1].area.bottom(); };
+    int least = INT32_MAX;
+    for (std::size_t i = 1; i < queue.size(); ++i) least = std::min(least, step_to(i));
+    std::size_t kept = 1;
+    for (; kept < queue.size(); ++kept) {
+        const double scale = queue[kept - 1].scale;
+        const double most =
+            std::min(std::max(4.6 * scale, 3.5) * field.cell_height, least + 2.2 * scale * field.cell_height);
+        if (step_to(kept) > most || queue[kept].scale > 1.2 * scale) break;
+    }
+    const bool is_headless = queue.front().area.y > field.y(field.rows - 1.2) + least;
+    queue.resize(is_headless ? 0 : kept);
+}
+
 }  // namespace
 
 Rect surroundings(const Grid& grid) { return grid.rect(-15, -3, grid.columns + 15, grid.rows + 5); }
@@ -184,13 +211,7 @@ Previews read_previews(const Picture& picture, const Finding& field, const Rect&
     };
     for (std::vector<Preview>* const side : {&left, &right}) {
         if (!is_queue(*side)) side->clear();
-        // After a gap, or at an odd size, it is not known how far down the queue a piece is.
-        const auto is_break = [&](const Preview& a, const Preview& b) {
-            return b.area.bottom() - a.area.bottom() > 4.6 * field.grid.cell_height * std::max(a.scale, 0.9) ||
-                   b.scale > 1.2 * a.scale;
-        };
-        if (const auto last = std::ranges::adjacent_find(*side, is_break); last != side->end())
-            side->erase(last + 1, side->end());
+        cut_at_gap(*side, field.grid);
     }
     if (right.empty()) return {above.size() == 1 ? above : left, {}};
     if (left.size() > 1 && right.size() == 1) return {left, right.front()};

@@ -104,6 +104,7 @@ bool SceneReader::take_piece_above(const Split& split, const Board& airborne, Sc
 /// A piece that is down among the stack's rows has nothing over it, and room to fall or a ghost.
 void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const {
     std::vector<Move> pieces;
+    std::vector<Move> haunted;
     bool is_unclear = false;
     for_each_place(looks_.grid().columns, scene.stack.height(), [&](Move piece) {
         if (!is_within(piece, scene.stack)) return;
@@ -116,19 +117,24 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
         const int most = 2 * tolerance(split, first);
         const auto is_alike = [&](Cell cell) { return distance(looks_.at(cell).mean, looks_.at(first).mean) <= most; };
         if (!is_apart && !std::ranges::all_of(piece.cells(), is_alike)) return;
-        // Wedged in a shaft, it may as well be a piece that a clear has left hanging, over a block of another colour.
-        const bool is_wedged = contacts_of(piece, others) >= 5;
+        // A block or two under its feet may just be of another colour.
         const Move ghost = ghost_of(split, piece, others);
-        const bool has_ghost = ghost.exists() && (!is_wedged || count_of(set_of(ghost) - cells) > 2);
+        const Board shown = ghost.exists() ? set_of(ghost) - cells : Board{};
+        const bool has_ghost =
+            ghost.exists() && (count_of(shown) == 4 || is_paler(split, list_of(shown).front(), first));
         is_unclear |= ghost.exists() && !has_ghost;
         is_unclear |= !has_ghost && lies_on_twin(piece, others);
         if (!has_ghost && (!can_fall(piece, others) || (!is_apart && !is_empty(cells - block)))) return;
+        // Wedged in a shaft, it may as well be a piece that a clear has left hanging.
+        const bool is_wedged = contacts_of(piece, others) >= 5;
         if (is_apart || has_ghost || (block == cells && !is_wedged)) {
-            pieces.push_back(piece);
+            (has_ghost && is_paler(split, list_of(shown).front(), first) ? haunted : pieces).push_back(piece);
         } else if (block == cells || !is_wedged) {
             is_unclear = true;
         }
     });
+    // What merely hangs over a hole gives way to what has a pale ghost.
+    if (!haunted.empty()) pieces = haunted;
     if (pieces.size() > 1 || (pieces.empty() && is_unclear))
         scene.doubt = "the falling piece cannot be told from the stack";
     if (pieces.empty()) return;

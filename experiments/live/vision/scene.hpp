@@ -51,6 +51,7 @@ private:
     int contrast(const Split& split, Cell cell) const;
     int tolerance(const Split& split, Cell cell) const;
     bool is_hollow(const Split& split, Cell cell) const;
+    bool is_paler(const Split& split, Cell cell, Cell other) const;
     void leave_out_cursor(Split& split) const;
     int spread_of(const Board& cells) const;
     bool lies_on_twin(Move piece, const Board& others) const;

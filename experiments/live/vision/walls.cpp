@@ -1,5 +1,7 @@
 #include "experiments/live/vision/walls.hpp"
 
+#include <span>
+
 namespace minolab::vision {
 namespace {
 
@@ -114,6 +116,27 @@ std::vector<Wall> find_walls(const Picture& picture, int shortest) {
     return walls;
 }
 
+/// Walls are about as high as the field. A stack can hide their lower parts, but they begin together.
+double misfit_of(const Well& well, double field_height, const Rect& picture) {
+    const double height = well.bottom() - well.top();
+    const double longer = std::max(well.left.bottom - well.left.top, well.right.bottom - well.right.top);
+    const double misfit = std::abs(std::log(height / field_height)) + std::log(longer / height) / 2;
+    if (std::abs(well.left.top - well.right.top) > kBand || well.top() == picture.y) return misfit;
+    return (height < field_height ? std::min(misfit, 0.2 + misfit / 5) : misfit) - 0.1;
+}
+
+/// They are bold, and no line as bold runs between them but the field's own ruling.
+double clutter_of(const Well& well, double cell, std::span<const Wall> between) {
+    const double weaker = std::max(std::min(well.left.strength, well.right.strength), 8.0);
+    const auto is_in_the_way = [&](const Wall& wall) {
+        const double column = (wall.x - well.left.x) / cell;
+        const int beside = std::min(wall.bottom, well.bottom()) - std::max(wall.top, well.top());
+        return wall.strength > 0.9 * weaker && beside > 0.8 * (well.bottom() - well.top()) && column > 0.5 &&
+               wall.x < well.right.x - cell / 2 && std::abs(column - std::round(column)) > 0.06 + 1 / cell;
+    };
+    return std::log(1.0 + std::ranges::count_if(between, is_in_the_way)) / 3 - std::log(weaker) / 12;
+}
+
 }  // namespace
 
 double step_across(const Picture& picture, int x, int top, int bottom) {
@@ -133,22 +156,9 @@ std::vector<Well> find_wells(const Picture& picture, int columns, int rows) {
         for (std::size_t right = left + 1; right < walls.size(); ++right) {
             const Well well{walls[left], walls[right]};
             const double cell = 1.0 * well.width() / columns;
-            const double height = well.bottom() - well.top();
-            if (cell < kSmallestCell || height < std::min(rows - 1, 6) * cell) continue;
-            // Walls are about as high as the field, and no stronger line runs between them.
-            const double weaker = std::max(std::min(well.left.strength, well.right.strength), 8.0);
-            const auto is_in_the_way = [&](const Wall& wall) {
-                const int beside = std::min(wall.bottom, well.bottom()) - std::max(wall.top, well.top());
-                return wall.x > well.left.x + cell / 2 && wall.x < well.right.x - cell / 2 && beside > 0.8 * height &&
-                       wall.strength > 0.9 * weaker;
-            };
-            const auto in_the_way = std::count_if(walls.begin() + left, walls.begin() + right, is_in_the_way);
-            const double longer = std::max(well.left.bottom - well.left.top, well.right.bottom - well.right.top);
-            double misfit = std::abs(std::log(height / (rows * cell))) + std::log(longer / height) / 2;
-            // A stack can hide their lower parts, but they begin together.
-            if (std::abs(well.left.top - well.right.top) <= kBand && well.top() > picture.area.y)
-                misfit = std::min(misfit, 0.2 + misfit / 5) - 0.1;
-            found.emplace_back(misfit + std::log(1.0 + in_the_way) / 4 - std::log(weaker) / 12, well);
+            if (cell < kSmallestCell || well.bottom() - well.top() < std::min(rows - 1, 6) * cell) continue;
+            const std::span between(walls.data() + left, right - left);
+            found.emplace_back(misfit_of(well, rows * cell, picture.area) + clutter_of(well, cell, between), well);
         }
     }
     std::ranges::stable_sort(found, {}, &std::pair<double, Well>::first);
