@@ -36,7 +36,8 @@ target_compile_options(minolab_experiments PRIVATE ${light_optimisation})
 # These run for every move, or for every pixel.
 minolab_file_property(COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> learning/scouts.cpp player/play.cpp speed/kernel_clock.cpp
                       survival/ensemble.cpp survival/guide.cpp survival/replication.cpp survival/stream.cpp
-                      live/vision/borders.cpp live/vision/ghosts.cpp live/vision/grids.cpp live/vision/looks.cpp live/vision/outline.cpp live/vision/previews.cpp live/vision/walls.cpp)
+                      live/vision/borders.cpp live/vision/ghosts.cpp live/vision/grids.cpp live/vision/looks.cpp live/vision/outline.cpp
+                      live/vision/previews.cpp live/vision/scene.cpp live/vision/walls.cpp)
 # Without the flag, loops that choose between floats are not vectorised. It changes no result.
 minolab_file_property(COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math" learning/learner.cpp)
 minolab_file_property(SKIP_UNITY_BUILD_INCLUSION ON formats/builtin_nets.cpp)  # a new net compiles nothing else

@@ -14,8 +14,6 @@ bool is_within_walls(const Candidate& field) {
 bool has_possible_rows(const Candidate& field, const FieldHint& hint) {
     const auto& [grid, scene] = field.finding;
     if (hint.row_height && field.squash * grid.cell_height >= 0.9) return false;
-    // Few games have cells so far from square, and many grids that cut across the true rows do.
-    if (field.squash > 0.12 && field.verdict.quality < 0.6) return false;
     return grid.rows >= std::min(hint.rows - 2, field.squash < 0.03 ? 16 : 18) && scene.stack.height() < grid.rows - 1;
 }
 
@@ -27,7 +25,9 @@ bool is_convincing(const Candidate& field, const FieldHint& hint) {
     if (lines < std::min(2 * scene.stack.height() / 3, 10) + 2) return false;
     const bool has_usual_shape = field.squash < 0.03 && grid.rows == hint.rows;
     const int points = lines + (scene.piece.exists() ? 5 : 0) + (field.is_lopsided() ? -3 : has_usual_shape ? 7 : 0);
-    return field.is_sharp() && !field.verdict.is_halved && (points >= 9 || hint.before);
+    // Only Os lie on every second line, or else the cells are quarters of a larger field's.
+    if (field.verdict.is_halved && !(has_usual_shape && scene.piece.exists())) return false;
+    return field.is_sharp() && (points >= 9 || hint.before);
 }
 
 /// The likeliest first.

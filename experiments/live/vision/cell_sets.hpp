@@ -84,18 +84,20 @@ inline Move fallen(Move move, const Board& stack) {
     return move;
 }
 
-/// Calls `visit` with every place of every shape whose lowest row is below `rows`.
-template <class Visit>
-void for_each_place(int columns, int rows, Visit visit) {
-    for (int y = rows - 1; y >= 0; --y) {
-        for (int shape = 0; shape < kShapeCount; ++shape) {
-            for (int x = 0; x + kShapes[shape].width <= columns; ++x) visit(Move::at(shape, x, y));
+/// The pieces that could be lifted straight off the stack.
+inline std::vector<Move> pieces_on_top(const Board& stack) {
+    std::vector<Move> pieces;
+    for (int shape = 0; shape < kShapeCount; ++shape) {
+        const Shape& own = kShapes[shape];
+        for (int x = 0; x + own.width <= kMaxWidth; ++x) {
+            const int y = static_cast<int>(std::bit_width(stack.columns[x])) - own.top(0);
+            bool is_top = y >= 0;
+            for (int i = 0; i < own.width && is_top; ++i)
+                is_top = stack.columns[x + i] >> (y + own.bottom(i)) == own.columns[i] >> own.bottom(i);
+            if (is_top) pieces.push_back(Move::at(shape, x, y));
         }
     }
-}
-
-inline bool is_within(Move piece, const Board& cells) {
-    return std::ranges::all_of(piece.cells(), [&](Cell cell) { return cells.filled(cell.x, cell.y); });
+    return pieces;
 }
 
 }  // namespace minolab::vision

@@ -28,29 +28,36 @@ bool has_sky(const Picture& picture, const Well& well, int columns) {
     });
 }
 
+/// A wall has several edges. A few of them are tried for each field, and nothing else that overlaps it.
+constexpr int kMostTries = 3;
+
+/// Whether a field that has been found leaves anything to learn from a well in that place.
+bool is_open(const Rect& place, const std::vector<Candidate>& fields) {
+    int tries = 0;
+    for (const Candidate& field : fields) {
+        if (field.is_cut_short || !field.is_lively() || field.verdict.sharpness < 1) continue;
+        const Rect taken = field.area();
+        // A much smaller field would be an opponent's. And one block of a much larger one passes for an O.
+        if (field.is_rich() && 4 * place.width < 3 * taken.width) return false;
+        if (!field.is_rich() && 2 * place.width > 3 * taken.width) continue;
+        if (overlap(taken, place)) tries += is_beside(taken, place) ? kMostTries : 1;
+    }
+    return tries < kMostTries;
+}
+
 /// The best reading of each place that has one.
 std::vector<Candidate> search_fields(const Picture& picture, const FieldHint& hint) {
     constexpr std::size_t kMostSearches = 60;
     std::vector<Candidate> fields;
     std::vector<Rect> searched;
     for (const Well& well : find_wells(picture, hint.columns, hint.rows)) {
-        const Rect area{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
-        // A wall has several edges. A few of them are tried for each field, and nothing else that overlaps it.
-        constexpr int kMostTries = 3;
-        int tries = 0;
-        for (const Candidate& field : fields) {
-            const Rect taken = field.area();
-            // One block of a larger field passes for an O.
-            const bool may_be_part = !field.is_rich() && 2 * area.width > 3 * taken.width;
-            const bool is_sure =
-                !field.is_cut_short && field.is_lively() && field.verdict.sharpness == 1 && !may_be_part;
-            if (is_sure && overlap(taken, area)) tries += is_beside(taken, area) ? kMostTries : 1;
-        }
-        if (hint.before && (is_beside(*hint.before, area) || std::ssize(fields) >= kMostTries)) continue;
-        const auto is_same = [&](const Rect& other) { return !is_beside(other, area) && overlap(other, area); };
-        if (tries >= kMostTries || std::ranges::count_if(searched, is_same) >= 2 * kMostTries) continue;
-        if (searched.size() == kMostSearches || !has_sky(picture, well, hint.columns)) continue;
-        searched.push_back(area);
+        if (searched.size() == kMostSearches) break;
+        const Rect place{well.left.x, well.top(), well.width(), well.bottom() - well.top()};
+        if (hint.before && (is_beside(*hint.before, place) || std::ssize(fields) >= kMostTries)) continue;
+        const auto is_same = [&](const Rect& other) { return !is_beside(other, place) && overlap(other, place); };
+        if (!is_open(place, fields) || std::ranges::count_if(searched, is_same) >= 2 * kMostTries) continue;
+        if (!has_sky(picture, well, hint.columns)) continue;
+        searched.push_back(place);
         if (const std::optional<Candidate> field = best_between(picture, well, hint)) fields.push_back(*field);
     }
     std::ranges::stable_sort(fields, std::greater{}, [&](const Candidate& field) { return field.merit(hint); });

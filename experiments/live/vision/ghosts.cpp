@@ -76,14 +76,13 @@ void SceneReader::take_lone_ghost(const Split& split, Scene& scene) const {
     for (const Cell cell : list_of(scene.stack | scene.clipped)) contrasts.push_back(contrast(split, cell));
     std::ranges::sort(contrasts);
     const Board stack = scene.stack;
-    for_each_place(looks_.grid().columns, stack.height(), [&](Move ghost) {
-        if (!is_within(ghost, stack)) return;
+    for (const Move ghost : pieces_on_top(stack)) {
         const Board others = stack - set_of(ghost);
         const Cell first = ghost.cells()[0];
         if (others.drop(ghost.shape_index(), ghost.x()) != ghost ||
             !is_empty(set_of(ghost) - block_at(split, first, stack)))
-            return;
-        if (looks_.unlikeness(first, others | scene.clipped) <= tolerance(split, first)) return;
+            continue;
+        if (looks_.unlikeness(first, others | scene.clipped) <= tolerance(split, first)) continue;
         const auto is_above = [&](Cell cell) { return set_of(ghost).columns[cell.x] != 0; };
         const bool is_faint = 2 * contrast(split, first) < contrasts[3 * contrasts.size() / 4];
         if (is_hollow(split, first) && !is_empty(others | scene.clipped)) {
@@ -91,7 +90,7 @@ void SceneReader::take_lone_ghost(const Split& split, Scene& scene) const {
         } else if (is_empty(scene.clipped) ? is_faint : std::ranges::all_of(list_of(scene.clipped), is_above)) {
             scene.doubt = "the falling piece is out of sight, and the top of the stack may be its ghost";
         }
-    });
+    }
 }
 
 /// Whether the stack has cells under the piece that may be parts of its ghost: hollow where the piece is solid, or

@@ -8,10 +8,6 @@ int grounded_rows(const Board& cells) { return std::countr_one(cells.used_rows()
 
 bool can_fall(Move piece, const Board& stack) { return fallen(piece, stack) != piece; }
 
-bool is_under_open_sky(Move piece, const Board& stack) {
-    return std::ranges::all_of(piece.cells(), [&](Cell cell) { return stack.columns[cell.x] >> cell.y == 0; });
-}
-
 /// The sides that it shares with the stack. With many, cells of the stack's colour are an overhang, and no piece.
 int contacts_of(Move piece, const Board& stack) {
     return std::ranges::count_if(piece.cells(),
@@ -106,17 +102,16 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
     std::vector<Move> pieces;
     std::vector<Move> haunted;
     bool is_unclear = false;
-    for_each_place(looks_.grid().columns, scene.stack.height(), [&](Move piece) {
-        if (!is_within(piece, scene.stack)) return;
+    for (const Move piece : pieces_on_top(scene.stack)) {
         const Board cells = set_of(piece);
         const Board others = scene.stack - cells;
-        if (!is_under_open_sky(piece, others)) return;
+
         const Cell first = piece.cells()[0];
         const Board block = block_at(split, first, scene.stack);
         const bool is_apart = joined_to(first, scene.stack) == cells;
         const int most = 2 * tolerance(split, first);
         const auto is_alike = [&](Cell cell) { return distance(looks_.at(cell).mean, looks_.at(first).mean) <= most; };
-        if (!is_apart && !std::ranges::all_of(piece.cells(), is_alike)) return;
+        if (!is_apart && !std::ranges::all_of(piece.cells(), is_alike)) continue;
         // A block or two under its feet may just be of another colour.
         const Move ghost = ghost_of(split, piece, others);
         const Board shown = ghost.exists() ? set_of(ghost) - cells : Board{};
@@ -124,7 +119,7 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
             ghost.exists() && (count_of(shown) == 4 || is_paler(split, list_of(shown).front(), first));
         is_unclear |= ghost.exists() && !has_ghost;
         is_unclear |= !has_ghost && lies_on_twin(piece, others);
-        if (!has_ghost && (!can_fall(piece, others) || (!is_apart && !is_empty(cells - block)))) return;
+        if (!has_ghost && (!can_fall(piece, others) || (!is_apart && !is_empty(cells - block)))) continue;
         // Wedged in a shaft, it may as well be a piece that a clear has left hanging.
         const bool is_wedged = contacts_of(piece, others) >= 5;
         if (is_apart || has_ghost || (block == cells && !is_wedged)) {
@@ -132,7 +127,7 @@ void SceneReader::take_piece_among_stack(const Split& split, Scene& scene) const
         } else if (block == cells || !is_wedged) {
             is_unclear = true;
         }
-    });
+    }
     // What merely hangs over a hole gives way to what has a pale ghost.
     if (!haunted.empty()) pieces = haunted;
     if (pieces.size() > 1 || (pieces.empty() && is_unclear))

@@ -18,10 +18,12 @@ class SimulatedGame final : public screen::Window {
 public:
     Skin skin{.ghost = Skin::Ghost::Pale, .grid = {100, 250, 12, 12, 10, 20}, .area = {0, 0, 330, 270}};
     Input turn = Input::Clockwise;
+    Input drop = Input::HardDrop;  ///< What the key for drop really does.
     double seconds_a_row = 0.4;
     double key_delay = 0.02;
     double shortest_tap = 0;  ///< Shorter ones go unnoticed.
     double flash = 0;         ///< For how long the stack is white after a clear.
+    double praise = 0;        ///< For how long the next piece waits after a clear, with a word like a T in its place.
     int garbage_every = 0;
     int jolted_piece = -1;  ///< This one is shoved aside as it drops.
     int unseen_piece = -1;  ///< This one is dropped before any frame shows it.
@@ -38,6 +40,10 @@ public:
 
     SimulatedGame() { spawn(dice_.piece()); }
 
+    void fall_by(int rows) {
+        for (int i = 0; i < rows; ++i) press(Input::Down);
+    }
+
     State state() override {
         if (now_ >= closes_at) return State::Closed;
         return now_ >= unfocused.first && now_ < unfocused.second ? State::Unfocused : State::Focused;
@@ -45,13 +51,19 @@ public:
     vision::Rect area() override { return skin.area; }
     bool capture(const vision::Rect& /*part*/, vision::Picture& picture) override {
         if (backdrop_.area != skin.area) backdrop_ = paint_backdrop(skin);
-        picture = paint(skin, {stack, piece_ ? piece_->placement().move : Move{}, 0, {next_}}, backdrop_);
+        const bool is_praising = now_ < praise_ends_;
+        picture =
+            paint(skin, {stack, piece_ && !is_praising ? piece_->placement().move : Move{}, 0, {next_}}, backdrop_);
+        if (is_praising) {
+            for (const Cell cell : Move::at(4, 2, 12).cells())
+                picture.fill(skin.grid.rect(cell.x, cell.y, cell.x + 1, cell.y + 1), {120, 255, 255});
+        }
         if (now_ < flash_ends_) picture.fill(skin.grid.rect(0, 0, 10, stack.height() + 1), {255, 255, 255});
         return true;
     }
     bool tap(Input input, double seconds) override {
         if (state() != State::Focused) return false;
-        if (seconds >= shortest_tap) keys_.emplace_back(now_ + key_delay, input);
+        if (seconds >= shortest_tap) keys_.emplace_back(now_ + key_delay, input == Input::HardDrop ? drop : input);
         last_key_at = now_;
         sleep(seconds);
         return true;
@@ -96,6 +108,7 @@ private:
         const int cleared = stack.play(piece_->placement().move, 10);
         lines += cleared;
         if (cleared > 0) flash_ends_ = now_ + flash;
+        if (cleared > 0) praise_ends_ = now_ + praise;
         ++pieces;
         if (garbage_every > 0 && pieces % garbage_every == 0) {
             const int hole = dice_.roll(0, 9);
@@ -116,6 +129,7 @@ private:
     double now_ = 0;
     double falls_at_ = 0;
     double flash_ends_ = 0;
+    double praise_ends_ = 0;
 };
 
 struct Sitting {
@@ -174,6 +188,42 @@ TEST_CASE("flashes and garbage and late keys neither stall nor fool the screen's
     check_agrees(Sitting(game, 12), game);
     CHECK(game.garbage_rows > 0);
     CHECK(game.now() < 1.0 * game.pieces);
+}
+
+TEST_CASE("a word that looks like a piece is not played", "[long]") {
+    SimulatedGame game;
+    game.flash = game.praise = 0.35;
+    check_agrees(Sitting(game, 4), game);
+}
+
+TEST_CASE("the first fall gives the height of a terminal's rows", "[long]") {
+    SimulatedGame game;
+    game.skin = {.walls = Skin::Walls::Dashed, .grid = {100, 275, 12, 13, 10, 20}, .area = {0, 0, 330, 300}};
+    game.fall_by(GENERATE(0, 8));
+    check_agrees(Sitting(game, 2), game);
+}
+
+TEST_CASE("a key for drop that turns the piece earns no pieces and no lines", "[long]") {
+    SimulatedGame game;
+    game.drop = Input::Anticlockwise;
+    const Sitting sitting(game, 1, "dellacherie", "left=a,right=d,turn=w,down=s,drop=x");
+    CHECK(sitting.playing.ledger().lines() == static_cast<std::uint64_t>(game.lines));
+    CHECK(sitting.playing.ledger().pieces() == static_cast<std::uint64_t>(game.pieces));
+    CHECK(game.lines == 1);
+}
+
+TEST_CASE("a move whose piece is still in the air is taken back") {
+    const Player player(Sitting::setup_of("dellacherie"), Isa::Scalar);
+    screen::Ledger ledger(player, false);
+    const Board stack = draw("######..../#########.");
+    ledger.begin_turn(Piece::I, {});
+    ledger.settle(stack, 4);
+    REQUIRE(ledger.play(stack.drop(1, 6), stack.drop(1, 6)));
+    CHECK(ledger.lines() == 1);
+    ledger.settle(stack, 4);
+    CHECK(ledger.lines() == 0);
+    CHECK(ledger.pieces() == 0);
+    CHECK(ledger.misdrops() == 0);
 }
 
 TEST_CASE("a piece that lands elsewhere is counted as a misdrop and the game goes on", "[long]") {

@@ -1,5 +1,6 @@
 #include "experiments/formats/board_text.hpp"
 #include "experiments/live/vision/field_finder.hpp"
+#include "experiments/live/vision/motion.hpp"
 #include "experiments/live/vision/picture_file.hpp"
 #include "experiments/live/vision/previews.hpp"
 #include "search/base/error.hpp"
@@ -65,6 +66,34 @@ TEST_CASE("a locked piece straight under its twin is no ghost") {
     Skin skin;
     skin.colours.fill({0, 200, 200});
     check_reads(skin, {draw("....##..../....##...."), Move::at(2, 4, 10)});
+}
+
+TEST_CASE("a piece that lies on its ghost is told from what hangs over a hole") {
+    const Skin skin{.ghost = Skin::Ghost::Pale};
+    // The painter colours blocks two by two, so that the overhang is an O of its own colour.
+    const Board stack = draw("......##../......##../#####....#/######.###");
+    check_reads(skin, {stack, Move::at(2, 1, 3)});
+}
+
+TEST_CASE("a boldly ruled field is found by its ruling alone", "[long]") {
+    Skin skin{.ground = Skin::Ground::Ruled,
+              .walls = Skin::Walls::None,
+              .grid = {200, 680, 32, 32, 10, 20},
+              .area = {0, 0, 760, 740}};
+    skin.outside = skin.inside;
+    check_reads(skin, {draw("###....#../###..###../##.####..."), Move::at(5, 4, 14)});
+}
+
+TEST_CASE("a fall is measured in pixels") {
+    const auto frame_with = [](int y) {
+        vision::Picture picture({0, 0, 40, 90});
+        picture.fill({8, y, 24, 13}, {200, 0, 0});
+        return picture;
+    };
+    const vision::Rect box{8, 16, 24, 21};
+    CHECK(vision::fall_between(frame_with(20), frame_with(33), box, 16) == 13);
+    CHECK_FALSE(vision::fall_between(frame_with(20), frame_with(20), box, 16).has_value());
+    CHECK_FALSE(vision::fall_between(frame_with(20), frame_with(46), box, 16).has_value());
 }
 
 TEST_CASE("frames in random skins and scales and JPEG noise are read right or refused", "[long]") {
