@@ -10,7 +10,7 @@ namespace minolab::screen {
 class Lookout {
 public:
     /// The window must outlive it.
-    Lookout(Window& window, const vision::FieldHint& hint) : window_(window), hint_(hint) {}
+    Lookout(Window& window, const vision::FieldHint& hint) : window_(window), hint_(hint) { hint_.is_live = true; }
 
     /// Searches the whole window, and takes the stack that it finds. Throws InputError unless a piece is in the air.
     void find_field();

@@ -24,6 +24,8 @@ bool is_convincing(const Candidate& field, const FieldHint& hint) {
     // A tall plain slab is the field's own background, or what is around it.
     if (lines < std::min(2 * scene.stack.height() / 3, 10) + 2) return false;
     const bool has_usual_shape = field.squash < 0.03 && grid.rows == hint.rows;
+    // A preview on a bare patch is much like the first piece of a game.
+    if (is_empty(scene.stack) && !hint.is_live && !has_usual_shape && !scene.ghost.exists()) return false;
     const int points = lines + (scene.piece.exists() ? 5 : 0) + (field.is_lopsided() ? -3 : has_usual_shape ? 7 : 0);
     // Only Os lie on every second line, or else the cells are quarters of a larger field's.
     if (field.verdict.is_halved && !(has_usual_shape && scene.piece.exists())) return false;

@@ -16,6 +16,8 @@ struct FieldHint {
     std::optional<Rect> before{};
     std::optional<int> row_height{};  ///< To a pixel, if a piece has been seen to fall.
 
+    bool is_live = false;  ///< Whether what is found will be put to the test of moving.
+
     double likeliest_height(const Grid& grid) const { return row_height ? *row_height : grid.cell_width; }
 };
 

@@ -13,7 +13,7 @@ constexpr double sample_at(int i) { return 0.1 + 0.8 * (i + 0.5) / kSide; }
 /// Smaller differences are not taken for blocks, however even the background is.
 constexpr int kLeastGap = 10;
 /// No background is more uneven from cell to cell, nor over the whole field.
-constexpr int kMostNoise = 30;
+constexpr int kMostNoise = 46;
 constexpr int kMostDrift = 90;
 
 using RowOfPixels = std::array<std::uint8_t, sizeof(Pixel) * kMaxWidth>;
@@ -136,7 +136,7 @@ std::vector<Split> Looks::splits() const {
         in_sky += index >= first ? 1 : 0;
         if (3 * in_sky >= count - first && split.gap >= std::max(kLeastGap, 9 * split.noise / 8 + 2))
             splits.push_back(split);
-        if (split.gap > 2 * kMostNoise) return splits;
+        if (split.gap > 4 * kMostNoise / 3) return splits;
         split.noise = std::max(split.noise, split.gap);
         index = walk.index_with(split.gap);
         drift = std::max(drift, distance(looks_[index].mean, looks_[usual.second].mean));

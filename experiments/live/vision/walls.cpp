@@ -93,20 +93,23 @@ std::vector<Wall> find_walls(const Picture& picture, int shortest) {
     constexpr std::size_t kMostWalls = 400;
     const Rect& area = picture.area;
     std::vector<Line> lines;
+    std::vector<Line> open;  // those that the next x may still better
     for (int x = area.x; const std::vector<Step>& steps : steps_by_band(picture)) {
         for (const Stretch& stretch : stretches_in(steps)) {
             Wall wall{x, area.y + stretch.first * kBand, area.y + stretch.end * kBand};
             if (wall.bottom - wall.top < shortest) continue;
             wall.strength = step_across(picture, x, wall.top, wall.bottom);
             const Line line{wall, stretch.sign, stretch.score + rounded(wall.strength * (wall.bottom - wall.top) / 16)};
-            const auto same = std::ranges::find_if(
-                lines, [&](const Line& other) { return other.wall.x >= x - 1 && line.is_one_with(other); });
-            if (same == lines.end()) {
-                lines.push_back(line);
+            const auto same = std::ranges::find_if(open, [&](const Line& other) { return line.is_one_with(other); });
+            if (same == open.end()) {
+                open.push_back(line);
             } else if (same->wall.x < x && line.merit > same->merit) {
                 *same = line;
             }
         }
+        const auto is_past = [&](const Line& line) { return line.wall.x < x || x + 1 == area.right(); };
+        std::ranges::copy_if(open, std::back_inserter(lines), is_past);
+        std::erase_if(open, is_past);
         ++x;
     }
     std::ranges::stable_sort(lines, std::greater{}, &Line::merit);
