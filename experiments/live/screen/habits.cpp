@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "search/game/rotation.hpp"
 
@@ -57,15 +58,23 @@ void Gravity::saw(int rows, double seconds) {
 
 void KeyPace::landed(int keys, double delay) {
     delay_ = std::lerp(delay_, delay, delay > delay_ ? 0.5 : 0.05);
+    constexpr int kProof = 20;
+    longest_in_run_ = std::max(longest_in_run_, stroke_);
+    if ((run_ += keys) >= kProof) {
+        proven_ = std::min(proven_, std::exchange(longest_in_run_, 0));
+        run_ = 0;
+    }
     if (keys < 2) return;
     least_ = std::max(0.995 * least_, 0.002);
     stroke_ = std::max(0.85 * stroke_, least_);
 }
 
 void KeyPace::lost() {
-    // Held for much longer, a key would repeat.
-    constexpr double kLongest = 0.06;
-    least_ = std::min(1.4 * stroke_, kLongest);
+    // A game may also refuse a key for reasons of its own, which no slowness cures.
+    proven_ = std::min(1.1 * proven_, kLongest);
+    run_ = 0;
+    longest_in_run_ = 0;
+    least_ = std::min(1.4 * stroke_, proven_);
     stroke_ = std::min(2 * stroke_, kLongest);
 }
 

@@ -72,13 +72,19 @@ public:
     /// How long `down` is held. Some games take it as a tap, and in others it only quickens the fall while it is held.
     double push() const { return std::max(push_, stroke_); }
 
-    void pushed(bool has_fallen) { push_ = std::clamp(push() * (has_fallen ? 0.97 : 1.5), 0.0, 0.06); }
+    void pushed(bool has_fallen) { push_ = std::clamp(push() * (has_fallen ? 0.97 : 1.5), 0.0, kLongest); }
     void landed(int keys, double delay);
     void lost();
 
 private:
+    /// Held for much longer, a key would repeat.
+    static constexpr double kLongest = 0.06;
+
     double stroke_ = 0.016;
-    double least_ = 0.002;  ///< A little above the longest that has failed.
+    double least_ = 0.002;      ///< A little above the longest that has failed.
+    double proven_ = kLongest;  ///< The shortest at which many keys in a row have landed.
+    int run_ = 0;
+    double longest_in_run_ = 0;
     double delay_ = 0.08;
     double push_ = 0;
 };

@@ -77,9 +77,12 @@ void Lookout::keep_field(bool is_lost) {
     if (is_near && (hint_.area || !may_fit_better() || ++refits_ > kMostRefits)) return;
     if (!window_.capture(is_resized ? area : around_field(), whole_)) return;
     const std::optional<vision::Finding> found = search(whole_, is_near);
-    if (!found || !(is_better_fit(found->scene) || (is_resized && found->scene.piece.exists()))) return;
+    if (!found) return;
     const Board& stack = found->scene.stack;
-    pinned_height_ = vision::count_of(stack) >= kEnoughBlocks ? stack.height() : 0;
+    const bool is_pinned = vision::count_of(stack) >= kEnoughBlocks;
+    const bool is_fresh_start = found->scene.piece.exists() && (is_resized || (is_lost && is_pinned));
+    if (!is_fresh_start && !is_better_fit(found->scene)) return;
+    pinned_height_ = is_pinned ? stack.height() : 0;
     field_ = *found;
     window_area_ = area;
 }

@@ -3,9 +3,8 @@
 namespace minolab::vision {
 namespace {
 
-/// The strongest level edge along the bottom of the cell, or a little below.
-int line_under(const Picture& picture, const Grid& grid, Cell cell) {
-    const Rect strip = grid.rect(cell.x + 0.1, cell.y - 0.9, cell.x + 0.9, cell.y + 0.1);
+/// The strongest level edge in the strip.
+int line_in(const Picture& picture, const Rect& strip) {
     int most = 0;
     for (int y = strip.y; y < strip.bottom(); ++y) {
         int sum = 0;
@@ -13,6 +12,11 @@ int line_under(const Picture& picture, const Grid& grid, Cell cell) {
         most = std::max(most, sum / strip.width);
     }
     return most;
+}
+
+/// Along the bottom of the cell, or a little below.
+int line_under(const Picture& picture, const Grid& grid, Cell cell) {
+    return line_in(picture, grid.rect(cell.x + 0.1, cell.y - 0.9, cell.x + 0.9, cell.y + 0.1));
 }
 
 /// How strong that edge usually is in the sky.
@@ -92,6 +96,21 @@ bool is_enclosed(const Picture& picture, const Well& well, const Finding& findin
     flush.cell_width = 1.0 * well.width() / grid.columns;
     return !has_floor_inside(picture, finding) && has_own_walls(picture, well, grid, scene.stack.height()) &&
            has_own_walls(picture, well, flush, scene.stack.height());
+}
+
+Finding under_ceiling(const Picture& picture, Finding finding, int usual_rows) {
+    auto& [grid, scene] = finding;
+    const int ruling = ruling_of(picture, grid);
+    const Board blocks = scene.piece.exists() ? scene.stack | set_of(scene.piece) : scene.stack;
+    for (int row = std::max(usual_rows, blocks.height()); row < grid.rows; ++row) {
+        int crossed = 0;
+        for (int x = 0; x < grid.columns; ++x)
+            crossed += line_in(picture, grid.rect(x + 0.1, row - 0.1, x + 0.9, row + 0.8)) > 2 * ruling + 30 ? 1 : 0;
+        if (3 * crossed <= 2 * grid.columns) continue;
+        grid.rows = scene.rows = row;
+        scene.empty = rows_below(scene.empty, row);
+    }
+    return finding;
 }
 
 bool goes_on_below(const Picture& picture, const Well& well, const Finding& finding) {

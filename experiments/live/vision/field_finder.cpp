@@ -4,6 +4,7 @@
 
 #include "experiments/io/numbers.hpp"
 #include "experiments/io/text.hpp"
+#include "experiments/live/vision/borders.hpp"
 #include "experiments/live/vision/candidate.hpp"
 
 namespace minolab::vision {
@@ -132,7 +133,7 @@ Finding find_field(const Picture& picture, const FieldHint& hint) {
                         "flashes or covers it",
                         rect_text(finding.grid.area())));
     }
-    return finding;
+    return under_ceiling(picture, finding, hint.rows);
 }
 
 Rect parse_rect(std::string_view text) {

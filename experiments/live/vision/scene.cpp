@@ -235,6 +235,8 @@ Scene SceneReader::read_expecting(const Board& stack, int busy_rows) const {
             }
             rest = rest - cells;
         }
+        // Beside a whole piece, that is a frame along the top.
+        if (scene.piece.exists()) scene.clipped = {};
         if (scene.piece.exists() && !is_empty(rest)) {
             const Move ghost = fallen(scene.piece, stack);
             const Cell cell = list_of(rest).front();

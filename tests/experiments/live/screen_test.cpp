@@ -212,6 +212,15 @@ TEST_CASE("a key for drop that turns the piece earns no pieces and no lines", "[
     CHECK(game.lines == 1);
 }
 
+TEST_CASE("keys that a game refuses now and then do not slow the others for good") {
+    screen::KeyPace pace;
+    for (int piece = 1; piece <= 200; ++piece) {
+        if (piece % 10 == 0) pace.lost();
+        pace.landed(4, 0.02);
+    }
+    CHECK(pace.stroke() < screen::KeyPace().stroke());
+}
+
 TEST_CASE("a move whose piece is still in the air is taken back") {
     const Player player(Sitting::setup_of("dellacherie"), Isa::Scalar);
     screen::Ledger ledger(player, false);

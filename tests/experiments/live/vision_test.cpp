@@ -1,4 +1,5 @@
 #include "experiments/formats/board_text.hpp"
+#include "experiments/live/vision/borders.hpp"
 #include "experiments/live/vision/field_finder.hpp"
 #include "experiments/live/vision/motion.hpp"
 #include "experiments/live/vision/picture_file.hpp"
@@ -82,6 +83,16 @@ TEST_CASE("a boldly ruled field is found by its ruling alone", "[long]") {
               .area = {0, 0, 760, 740}};
     skin.outside = skin.inside;
     check_reads(skin, {draw("###....#../###..###../##.####..."), Move::at(5, 4, 14)});
+}
+
+TEST_CASE("the row of a terminal's top border is no row of the field") {
+    const Skin skin{.walls = Skin::Walls::Dashed, .grid = {100, 450, 20, 20, 10, 21}};
+    vision::Picture picture = paint(skin, usual_frame());
+    picture.fill({100, 42, 200, 1}, skin.wall);
+    const vision::Finding whole{skin.grid, vision::SceneReader(picture, skin.grid).read().value()};
+    REQUIRE(whole.scene.rows == 21);
+    CHECK(vision::under_ceiling(picture, whole, 20).grid.rows == 20);
+    CHECK(vision::under_ceiling(paint(skin, usual_frame()), whole, 20).grid.rows == 21);
 }
 
 TEST_CASE("a fall is measured in pixels") {
