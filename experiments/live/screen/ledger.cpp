@@ -9,12 +9,13 @@ namespace minolab::screen {
 namespace {
 
 /// The rows that have entered from below, if that is all the difference.
-int garbage_between(const Board& before, const Board& after) {
+int garbage_between(const Board& before, const Board& after, int width) {
     const int rows = after.height() - before.height();
     for (int x = 0; x < kMaxWidth && rows > 0; ++x) {
         if (after.columns[x] >> rows != before.columns[x]) return 0;
     }
-    return std::max(rows, 0);
+    const bool is_dense = 3 * (vision::count_of(after) - vision::count_of(before)) >= rows * width;
+    return rows > 0 && is_dense ? rows : 0;
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ void Ledger::hold(Piece brought) {
 void Ledger::settle(const Board& stack, int most_unseen) {
     const Board expected = std::exchange(game_.position.board, vision::rows_below(stack, rules_.field.height));
     if (pieces_ == 0 || stack == expected) return;
-    if (const int rows = garbage_between(expected, stack); rows > 0) {
+    if (const int rows = garbage_between(expected, stack, rules_.field.width); rows > 0) {
         garbage_rows_ += rows;
         if (recording_) recording_->add_garbage(stack, rows);
         return;

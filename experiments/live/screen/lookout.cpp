@@ -41,19 +41,20 @@ vision::Rect Lookout::around_field() const {
     return field_.grid.area().grown(vision::rounded(2.5 * field_.grid.cell_width));
 }
 
-void Lookout::measure_rows(const vision::Picture& before, Move piece) {
+bool Lookout::confirm_field(const vision::Picture& before, Move piece) {
     const vision::Grid& grid = field_.grid;
     const vision::Rect box = grid.rect(piece.x(), piece.y() - 0.3, piece.x() + piece.shape().width,
                                        piece.y() + piece.shape().height() + 0.3);
     const std::optional<int> fall =
         vision::fall_between(before, picture_, box, vision::rounded(vision::kTallest * grid.cell_width));
     // A piece that falls smoothly tells nothing.
-    if (!fall || *fall < vision::kFlattest * grid.cell_width || !window_.capture(around_field(), whole_)) return;
-    hint_.row_height = fall;
-    if (const auto found = search(whole_, true); found && found->scene.piece.exists()) {
-        field_ = *found;
-        expect(found->scene.stack, 0);
-    }
+    if (fall && *fall >= vision::kFlattest * grid.cell_width) hint_.row_height = fall;
+    const auto found = window_.capture(around_field(), whole_) ? search(whole_, true) : std::nullopt;
+    if (!found || !found->scene.piece.exists()) return true;
+    if (!hint_.row_height) return found->scene.stack == field_.scene.stack;
+    field_ = *found;
+    expect(found->scene.stack, 0);
+    return true;
 }
 
 bool Lookout::may_fit_better() const {

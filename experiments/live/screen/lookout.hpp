@@ -15,8 +15,8 @@ public:
     /// Searches the whole window, and takes the stack that it finds. Throws InputError unless a piece is in the air.
     void find_field();
     /// The piece has fallen since that frame, in which it was there. The length of its jump settles the grid, which an
-    /// empty field leaves open.
-    void measure_rows(const vision::Picture& before, Move piece);
+    /// empty field leaves open. Without a jump, returns false if a second search sees another stack.
+    bool confirm_field(const vision::Picture& before, Move piece);
     /// Looks for the field again while its grid rests on few blocks, or after the window has changed its size.
     void keep_field(bool is_lost);
 

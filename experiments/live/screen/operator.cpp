@@ -66,9 +66,8 @@ bool Operator::sees_piece_fall() {
         if (!first.exists()) first = piece;
         if (piece == first) before = lookout_.frame();
         if (!piece.exists() || piece == first) continue;
-        if (piece.y() >= first.y() || vision::at_row(piece, first.y()) != first) return false;
-        lookout_.measure_rows(before, first);
-        return true;
+        return piece.y() < first.y() && vision::at_row(piece, first.y()) == first &&
+               lookout_.confirm_field(before, first);
     }
     return false;
 }

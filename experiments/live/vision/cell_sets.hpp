@@ -50,6 +50,8 @@ inline Board rows_below(Board cells, int row) {
     return cells;
 }
 
+inline Board row_of(const Board& cells, int row) { return rows_below(cells, row + 1) - rows_below(cells, row); }
+
 /// Those of the cells that can be reached from this one, side by side.
 inline Board joined_to(Cell start, const Board& cells) {
     Board reached;

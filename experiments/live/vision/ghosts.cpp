@@ -70,6 +70,18 @@ Move SceneReader::ghost_of(const Split& split, Move piece, const Board& others) 
     return {};
 }
 
+/// Whether the stack is one row, whose only gap is a ghost no paler than the rest: the field's floor, and no blocks.
+bool SceneReader::is_only_a_floor(const Split& split, const Scene& scene) const {
+    if (!scene.ghost.exists() || scene.stack.height() != 1) return false;
+    const Board gap = row_of(split.filled, 0) - scene.stack;
+    if ((scene.stack | gap).full_rows(looks_.grid().columns) == 0) return false;
+    const std::vector<Cell> row = list_of(scene.stack);
+    return std::ranges::any_of(list_of(gap), [&](Cell cell) {
+        return 2 * std::ranges::count_if(row, [&](Cell other) { return is_paler(split, cell, other); }) <
+               std::ssize(row);
+    });
+}
+
 /// The ghost of a piece that is out of sight, or partly so.
 void SceneReader::take_lone_ghost(const Split& split, Scene& scene) const {
     std::vector<int> contrasts;

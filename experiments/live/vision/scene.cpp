@@ -165,7 +165,7 @@ bool SceneReader::fills_holes(const Split& split, const Scene& scene) const {
     if (split.gap >= 4 * split.noise) return false;
     const Board faint = faint_among(scene.stack, scene, scene.empty);
     return std::ranges::any_of(list_of(faint), [&](Cell cell) {
-        const bool is_garbage = count_of(rows_below(faint, cell.y + 1) - rows_below(faint, cell.y)) > 5;
+        const bool is_garbage = count_of(row_of(faint, cell.y)) > 5;
         return !is_garbage && contrast(split, cell) < 4 * split.noise;
     });
 }
@@ -173,9 +173,7 @@ bool SceneReader::fills_holes(const Split& split, const Scene& scene) const {
 std::optional<Scene> SceneReader::interpret(const Split& split) const {
     const Grid& grid = looks_.grid();
     Scene scene{rows_below(split.filled, grounded_rows(split.filled)), {}, {}};
-    const auto cells_in = [&](int row) {
-        return count_of(rows_below(split.filled, row + 1) - rows_below(split.filled, row));
-    };
+    const auto cells_in = [&](int row) { return count_of(row_of(split.filled, row)); };
     for (scene.rows = scene.stack.height(); scene.rows < grid.rows && cells_in(scene.rows) <= 4;) ++scene.rows;
     // A piece and its ghost can reach from the stack to the top.
     if (scene.rows < std::max(grid.rows - 4, 1) || cells_in(scene.rows - 1) > 4) return std::nullopt;
@@ -196,7 +194,7 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
     if (scene.ghost.exists()) scene.stack = scene.stack - set_of(scene.ghost);
     if (scene.stack.full_rows(grid.columns) != 0 || grounded_rows(scene.stack) != scene.stack.height())
         return std::nullopt;
-    if (hides_blocks(split, scene) || fills_holes(split, scene)) return std::nullopt;
+    if (is_only_a_floor(split, scene) || hides_blocks(split, scene) || fills_holes(split, scene)) return std::nullopt;
     if (scene.piece.exists() && !scene.ghost.exists() &&
         (has_odd_cells(split, scene) || lies_on_twin(scene.piece, scene.stack)))
         scene.doubt = "the ghost cannot be told from the stack";

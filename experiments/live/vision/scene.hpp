@@ -55,6 +55,7 @@ private:
     void leave_out_cursor(Split& split) const;
     int spread_of(const Board& cells) const;
     bool lies_on_twin(Move piece, const Board& others) const;
+    bool is_only_a_floor(const Split& split, const Scene& scene) const;
     bool has_odd_cells(const Split& split, const Scene& scene) const;
     Board faint_among(const Board& cells, const Scene& scene, const Board& sky) const;
     bool hides_blocks(const Split& split, const Scene& scene) const;

@@ -95,6 +95,14 @@ TEST_CASE("the row of a terminal's top border is no row of the field") {
     CHECK(vision::under_ceiling(paint(skin, usual_frame()), whole, 20).grid.rows == 21);
 }
 
+TEST_CASE("a floor under a ghost is no row of the stack") {
+    const Skin skin;
+    vision::Picture picture = paint(skin, {Board{}, Move::at(1, 3, 12)});
+    picture.fill(skin.grid.rect(0, 0, 10, 1), {110, 110, 110});
+    picture.fill(skin.grid.rect(3, 0, 7, 1), {100, 100, 100});
+    CHECK_FALSE(vision::SceneReader(picture, skin.grid).read().has_value());
+}
+
 TEST_CASE("a fall is measured in pixels") {
     const auto frame_with = [](int y) {
         vision::Picture picture({0, 0, 40, 90});
