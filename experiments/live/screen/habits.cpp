@@ -63,6 +63,7 @@ void KeyPace::landed(int keys, double delay) {
     if ((run_ += keys) >= kProof) {
         proven_ = std::min(proven_, std::exchange(longest_in_run_, 0));
         run_ = 0;
+        is_proof_fresh_ = true;
     }
     if (keys < 2) return;
     least_ = std::max(0.995 * least_, 0.002);
@@ -71,7 +72,7 @@ void KeyPace::landed(int keys, double delay) {
 
 void KeyPace::lost() {
     // A game may also refuse a key for reasons of its own, which no slowness cures.
-    proven_ = std::min(1.1 * proven_, kLongest);
+    if (!std::exchange(is_proof_fresh_, false)) proven_ = std::min(1.2 * proven_, kLongest);
     run_ = 0;
     longest_in_run_ = 0;
     least_ = std::min(1.4 * stroke_, proven_);

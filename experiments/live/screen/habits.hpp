@@ -81,8 +81,9 @@ private:
     static constexpr double kLongest = 0.06;
 
     double stroke_ = 0.016;
-    double least_ = 0.002;      ///< A little above the longest that has failed.
-    double proven_ = kLongest;  ///< The shortest at which many keys in a row have landed.
+    double least_ = 0.002;         ///< A little above the longest that has failed.
+    double proven_ = kLongest;     ///< The shortest at which many keys in a row have landed.
+    bool is_proof_fresh_ = false;  ///< Whether as many have landed since the last loss.
     int run_ = 0;
     double longest_in_run_ = 0;
     double delay_ = 0.08;

@@ -214,7 +214,7 @@ TEST_CASE("a key for drop that turns the piece earns no pieces and no lines", "[
 
 TEST_CASE("keys that a game refuses now and then do not slow the others for good") {
     screen::KeyPace pace;
-    for (int piece = 1; piece <= 200; ++piece) {
+    for (int piece = 0; piece < 200; ++piece) {
         if (piece % 10 == 0) pace.lost();
         pace.landed(4, 0.02);
     }
