@@ -50,6 +50,14 @@ BoardReading read_screenshot(const std::string& path, std::string_view bytes, co
     return reading;
 }
 
+std::string text_of_board(const std::string& bytes, const std::string& path) {
+    try {
+        return text_in(bytes, path) + "\n";
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}; a screenshot must be a PNG or a JPEG", error.what()));
+    }
+}
+
 BoardReading read_given_board(const Arguments& arguments, const Rules& rules) {
     const std::optional<std::string> path = file_for(arguments, "board");
     const auto limit_for = [](std::string_view start) {
@@ -68,7 +76,7 @@ BoardReading read_given_board(const Arguments& arguments, const Rules& rules) {
         return at_place(printable(place), [&] { return read_screenshot(*path, bytes, rules, area); });
     }
     if (area) throw InputError("--field needs a --board-file that is a PNG or JPEG picture");
-    const std::string text = path ? text_in(bytes, *path) + "\n" : bytes;
+    const std::string text = path ? text_of_board(bytes, *path) : bytes;
     BoardReading reading = at_place(place, [&] { return read_board_text(text, rules.field, page); });
     for (const std::string& warning : reading.warnings) tell(fmt::format("warning: {}: {}", place, warning));
     return reading;

@@ -185,6 +185,8 @@ TEST_CASE("every command that takes a board takes a screenshot", "[long]") {
         std::string png = sandbox.read("shot.png");
         sandbox.write("cut.png", png.substr(0, png.size() / 2));
         sandbox.check_refused("features --board-file cut.png", {"cut.png", "damaged"});
+        sandbox.write("shot.gif", std::string("GIF89a\x01\0\x01\0\0\0\0;", 14));
+        sandbox.check_refused("features --board-file shot.gif", {"shot.gif", "PNG or a JPEG"});
         // The header's width and height, as 10,000 each.
         sandbox.write("huge.png", png.replace(16, 8, std::string("\0\0\x27\x10\0\0\x27\x10", 8)));
         sandbox.check_refused("features --board-file huge.png", {"10000x10000", "limit"});
