@@ -133,11 +133,10 @@ bool SceneReader::lies_on_twin(Move piece, const Board& others) const {
         if (count_of(twin) < 2 || !is_empty(twin - others)) return false;
         const Cell first = list_of(twin).front();
         const int apart = looks_.unlikeness(first, set_of(piece));
-        const int spread = std::max(spread_of(twin), spread_of(set_of(piece)));
-        const Pixel colour = looks_.at(first).mean;
-        const bool is_grey = count_of(twin) == 4 && spread < 24 && saturation(colour) < 32 &&
-                             2 * count_of(looks_.reached_from(twin, 24) & others) < count_of(others);
-        return (apart < 48 || is_grey) && apart > 4 + 2 * spread;
+        if (apart < 48 && apart > 4 + 2 * std::max(spread_of(twin), spread_of(set_of(piece)))) return true;
+        const Board alike = looks_.reached_from(twin, 24) & others;
+        return apart > 24 && count_of(twin) == 4 && spread_of(twin) < 24 && saturation(looks_.at(first).mean) < 32 &&
+               (alike == twin || 2 * count_of(alike) < count_of(others));
     });
 }
 

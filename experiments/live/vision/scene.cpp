@@ -170,6 +170,17 @@ bool SceneReader::fills_holes(const Split& split, const Scene& scene) const {
     });
 }
 
+/// Whether what fills a corner is the wall and the floor together, under a grid that is a little too large.
+bool SceneReader::has_odd_corner(const Split& split, const Scene& scene) const {
+    Board corners;
+    for (const int x : {0, looks_.grid().columns - 1}) corners.fill(x, 0);
+    const Board others = scene.stack - corners;
+    return !is_empty(others) && std::ranges::any_of(list_of(scene.stack & corners), [&](Cell corner) {
+        return looks_.at(corner).beyond(background_of(split)) <= split.noise &&
+               std::ranges::all_of(list_of(others), [&](Cell other) { return is_paler(split, corner, other); });
+    });
+}
+
 std::optional<Scene> SceneReader::interpret(const Split& split) const {
     const Grid& grid = looks_.grid();
     Scene scene{rows_below(split.filled, grounded_rows(split.filled)), {}, {}};
@@ -194,9 +205,12 @@ std::optional<Scene> SceneReader::interpret(const Split& split) const {
     if (scene.ghost.exists()) scene.stack = scene.stack - set_of(scene.ghost);
     if (scene.stack.full_rows(grid.columns) != 0 || grounded_rows(scene.stack) != scene.stack.height())
         return std::nullopt;
-    if (is_only_a_floor(split, scene) || hides_blocks(split, scene) || fills_holes(split, scene)) return std::nullopt;
-    if (scene.piece.exists() && !scene.ghost.exists() &&
-        (has_odd_cells(split, scene) || lies_on_twin(scene.piece, scene.stack)))
+    if (is_only_a_floor(split, scene) || hides_blocks(split, scene) || fills_holes(split, scene) ||
+        has_odd_corner(split, scene))
+        return std::nullopt;
+    const bool is_ghost_whole = scene.ghost.exists() && is_empty(set_of(scene.ghost) - split.filled);
+    if (scene.piece.exists() && !is_ghost_whole &&
+        ((!scene.ghost.exists() && has_odd_cells(split, scene)) || lies_on_twin(scene.piece, scene.stack)))
         scene.doubt = "the ghost cannot be told from the stack";
     return scene;
 }

@@ -59,6 +59,7 @@ private:
     bool has_odd_cells(const Split& split, const Scene& scene) const;
     Board faint_among(const Board& cells, const Scene& scene, const Board& sky) const;
     bool hides_blocks(const Split& split, const Scene& scene) const;
+    bool has_odd_corner(const Split& split, const Scene& scene) const;
     bool fills_holes(const Split& split, const Scene& scene) const;
 
     const Picture& picture_;
