@@ -69,7 +69,7 @@ TEST_CASE("a locked piece straight under its twin is no ghost") {
     check_reads(skin, {draw("....##..../....##...."), Move::at(2, 4, 10)});
 }
 
-TEST_CASE("a piece that lies on its ghost is told from what hangs over a hole") {
+TEST_CASE("a piece that lies on its ghost is told from what hangs over a hole", "[long]") {
     const Skin skin{.ghost = Skin::Ghost::Pale};
     // The painter colours blocks two by two, so that the overhang is an O of its own colour.
     const Board stack = draw("......##../......##../#####....#/######.###");
